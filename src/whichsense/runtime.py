@@ -1,0 +1,24 @@
+"""Where the shipped weights lie, and how a network is run."""
+
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+MODELS = Path(__file__).with_name("models")
+
+
+class Network:
+    """An ONNX graph, run on one core. More cores are better spent on more workers."""
+
+    def __init__(self, path: Path) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # it would keep a plan for every shape of input
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+    def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+        outputs: list[NDArray[Any]] = self._session.run(None, inputs)
+        return outputs

@@ -1,0 +1,33 @@
+"""A batch of documents with what is known of its tokens, each part worked out on first use."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from whichsense.arrays import Floats, Ints
+from whichsense.documents import Document
+from whichsense.text import tags
+from whichsense.text.pieces import shipped_vocabulary
+from whichsense.text.tokens import tokenise
+
+
+class Analysis:
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.tokens = tokenise(documents)
+
+    @cached_property
+    def form_vectors(self) -> Floats:
+        return shipped_vocabulary().form_vectors(self.tokens.forms)
+
+    @cached_property
+    def class_probabilities(self) -> Floats:
+        return tags.class_probabilities(self.tokens, self.form_vectors)
+
+    @cached_property
+    def classes(self) -> Ints:
+        """Each token's likeliest of `tags.CLASSES`."""
+        best: Ints = self.class_probabilities.argmax(1)
+        return best
+
+    @cached_property
+    def pos_probabilities(self) -> Floats:
+        return tags.wordnet_probabilities(self.class_probabilities)

@@ -1,0 +1,149 @@
+"""Word pieces, and the chunks of them that an encoder reads in one pass."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from whichsense.arrays import Floats, Ints, bounds_of, ints, ranges
+from whichsense.runtime import MODELS
+from whichsense.text.tokens import FormTable, Tokens
+
+LOWER, CAPITALISED, UPPER, SENTENCE_INITIAL = range(4)
+MOST_PIECES = 10  # of one token; only URLs and the like have more
+CHUNK = 126  # pieces, besides the two that mark a chunk's ends
+_PACKED = 100  # neighbouring sentences share a chunk up to this length
+_OVERLAP = 24
+
+_PLAIN = str.maketrans("“”„‘’ʼ_", "\"\"\"''' ")
+_TREEBANK = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")"}
+
+
+def case_of(form: str) -> int:
+    return (
+        UPPER if len(form) > 1 and form.isupper() else CAPITALISED if form[:1].isupper() else LOWER
+    )
+
+
+def mid_sentence_cases(tokens: Tokens) -> Ints:
+    """Each token's letter case, or SENTENCE_INITIAL where a capital says nothing."""
+    cases = ints(map(case_of, tokens.forms))[tokens.form]
+    starts = tokens.sentence_bounds[:-1]
+    cases[starts[cases[starts] == CAPITALISED]] = SENTENCE_INITIAL
+    return cases
+
+
+class Vocabulary:
+    """BERT's uncased word pieces and their vectors, from an encoder's folder."""
+
+    def __init__(self, folder: Path) -> None:
+        from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+        self.folder = folder
+        pieces = models.WordPiece.from_file(str(folder / "vocab.txt"), unk_token="[UNK]")
+        self._tokenizer = Tokenizer(pieces)
+        self._tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
+        self._tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+        self.opening, self.closing, self._unknown = map(
+            self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]")
+        )
+        # Columns: the form's letter case, its number of pieces, then the pieces.
+        self.table = FormTable(self._split)
+
+    def _split(self, forms: list[str]) -> Ints:
+        rows = np.zeros((len(forms), 2 + MOST_PIECES), np.uint16)
+        rows[:, 0] = list(map(case_of, forms))
+        rows[:, 2] = self._unknown
+        plain = [f if f.isalpha() else _TREEBANK.get(f) or f[:200].translate(_PLAIN) for f in forms]
+        known = [self._tokenizer.token_to_id(form.lower()) for form in plain]
+        whole = [at for at, piece in enumerate(known) if piece is not None]
+        rest = [at for at, piece in enumerate(known) if piece is None]
+        rows[whole, 2] = [known[at] for at in whole]
+        encoding = self._tokenizer.encode([plain[at] for at in rest], is_pretokenized=True)
+        owner = ints(rest)[ints(encoding.word_ids)]
+        place = np.arange(len(owner)) - np.searchsorted(owner, owner)
+        kept = place < MOST_PIECES
+        rows[owner[kept], 2 + place[kept]] = ints(encoding.ids)[kept]
+        rows[:, 1] = np.clip(np.bincount(owner, minlength=len(forms)), 1, MOST_PIECES)
+        return rows
+
+    @cached_property
+    def _vectors(self) -> tuple[Ints, Floats]:
+        values = np.asarray(np.load(self.folder / "pieces.npy", mmap_mode="r"))
+        return values, np.load(self.folder / "piece_scales.npy")
+
+    def vectors(self, ids: Ints) -> Floats:
+        values, scales = self._vectors
+        vectors: Floats = values[ids] * scales[ids, None]
+        return vectors
+
+    def form_vectors(self, forms: list[str]) -> Floats:
+        """The mean of each form's pieces' vectors."""
+        rows = self.table(forms)
+        vectors = self.vectors(rows[:, 2])
+        for place in range(1, int(rows[:, 1].max(initial=0))):
+            longer = np.flatnonzero(rows[:, 1] > place)
+            vectors[longer] += self.vectors(rows[longer, 2 + place])
+        vectors /= rows[:, 1:2]
+        return vectors
+
+    def pieces(self, tokens: Tokens) -> "Pieces":
+        rows = self.table(tokens.forms)[tokens.form].astype(np.int64)
+        ids = rows[:, 2:][np.arange(MOST_PIECES) < rows[:, 1:2]]
+        return Pieces(ids, np.repeat(rows[:, 0], rows[:, 1]), bounds_of(rows[:, 1]))
+
+
+@cache
+def shipped_vocabulary() -> Vocabulary:
+    return Vocabulary(MODELS / "encoder")
+
+
+@dataclass
+class Pieces:
+    """A batch's pieces, the letter case of each one's token, and each token's bounds."""
+
+    ids: Ints
+    cases: Ints
+    bounds: Ints
+
+
+@dataclass
+class Chunks:
+    """Ranges of pieces. A chunk answers for the pieces from `owned` up to the next one's."""
+
+    start: Ints
+    end: Ints
+    owned: Ints
+
+    def owner(self, pieces: Ints) -> Ints:
+        return np.searchsorted(self.owned, pieces, side="right") - 1
+
+    def spans(self, pieces: Pieces, first: Ints, last: Ints) -> tuple[Ints, Ints, Ints]:
+        """For ranges of tokens: their chunks, their pieces' places there, and those's bounds."""
+        start = pieces.bounds[first]
+        chunk = self.owner(start)
+        origin = self.start[chunk]
+        end = np.minimum(pieces.bounds[last], self.end[chunk])
+        return chunk, *ranges(start - origin, end - origin)
+
+
+def chunk(tokens: Tokens, pieces: Pieces) -> Chunks:
+    """Cut at sentence ends, and with overlap where a sentence is longer than a chunk."""
+    edges = pieces.bounds[tokens.whole_sentence_bounds].tolist()
+    documents = tokens.document[tokens.whole_sentence_bounds[:-1]].tolist()
+    found: list[tuple[int, int, int]] = []
+    open_document = -1
+    for start, end, document in zip(edges, edges[1:], documents, strict=False):
+        if end - start > CHUNK:
+            found.append((start, start + CHUNK, start))
+            while found[-1][1] < end:
+                owned = found[-1][1] - _OVERLAP
+                stop = min(owned - _OVERLAP + CHUNK, end)
+                found.append((stop - CHUNK, stop, owned))
+        elif document == open_document and end - found[-1][0] <= _PACKED:
+            found[-1] = (found[-1][0], end, found[-1][2])
+        else:
+            found.append((start, end, start))
+        open_document = document
+    return Chunks(*np.array(found, np.int64).reshape(-1, 3).T)
