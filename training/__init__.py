@@ -1,0 +1,1 @@
+"""Rebuilds the weights that whichsense ships. Run ``python -m training --help``."""
