@@ -1,0 +1,112 @@
+"""The HTTP API's throughput under concurrent clients, beside the library's on the same texts.
+
+python -m benchmarks.serving TEXT_FILE [--method NAME] [--sentences 1] [--clients 32]
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import quantiles
+from urllib.parse import urlsplit
+
+import sentencex
+
+import whichsense as ws
+
+
+@contextmanager
+def served(*options: str) -> Iterator[str]:
+    """Run ``whichsense serve`` on a free port of the loopback interface, and give its address."""
+    command = [sys.executable, "-m", "whichsense", "serve", "--port", "0", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            announcement = server.stdout.readline()
+            if not announcement:
+                raise RuntimeError("The server did not start.")
+            yield announcement.split()[1]
+        finally:
+            server.terminate()
+
+
+def _client(url: str, texts: list[str], deadline: float) -> list[tuple[str, float, bytes | None]]:
+    """Each text that was sent in time, with its latency, and its answer unless that was refused."""
+    answers = []
+    with closing(HTTPConnection(urlsplit(url).netloc, timeout=120)) as connection:
+        for text in texts:
+            if (sent := time.perf_counter()) > deadline:
+                break
+            body = json.dumps({"text": text}).encode()
+            connection.request("POST", "/api/tag", body, {"Content-Type": "application/json"})
+            response = connection.getresponse()
+            content = response.read()
+            answers.append(
+                (text, time.perf_counter() - sent, content if response.status == 200 else None)
+            )
+    return answers
+
+
+def measure(texts: list[str], method: str, clients: int, threads: int, seconds: float) -> dict:
+    """Both sides first see a tenth of the texts, untimed, and are timed on the rest."""
+    warm, timed = texts[: len(texts) // 10], texts[len(texts) // 10 :]
+    options = "--method", method, "--threads", str(threads)
+    with served(*options) as url, ThreadPoolExecutor(clients) as pool:
+        _client(url, warm, time.perf_counter() + seconds)
+        start = time.perf_counter()
+        shares = pool.map(
+            lambda at: _client(url, timed[at::clients], start + seconds), range(clients)
+        )
+        answers = [answer for share in shares for answer in share]
+        over_http = time.perf_counter() - start
+
+    sent, latencies, bodies = zip(*answers, strict=True)
+    tagger = ws.Tagger(method)
+    list(tagger.tag_many(warm))
+    start = time.perf_counter()
+    choices = list(tagger.tag_many(sent))
+    in_library = time.perf_counter() - start
+
+    words, percentiles = sum(len(text.split()) for text in sent), quantiles(latencies, n=100)
+    return {
+        "requests": len(sent),
+        "errors": bodies.count(None),
+        "answers unlike the library's": sum(
+            [record["sense"] for record in json.loads(body)] != [c.sense.id for c in expected]
+            for body, expected in zip(bodies, choices, strict=True)
+            if body is not None
+        ),
+        "words/s over HTTP": round(words / over_http),
+        "words/s in the library": round(words / in_library),
+        "share of the library's rate": round(in_library / over_http, 2),
+        "median latency, ms": round(1000 * percentiles[49]),
+        "99th percentile, ms": round(1000 * percentiles[98]),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("text", type=Path, help="plain English text in UTF-8")
+    parser.add_argument("--method", default=ws.METHODS[0], choices=ws.METHODS)
+    parser.add_argument("--sentences", type=int, default=1, help="in each request")
+    parser.add_argument("--requests", type=int, default=2000, help="at most")
+    parser.add_argument("--seconds", type=float, default=30, help="at most, for the requests")
+    parser.add_argument("--clients", type=int, default=32)
+    parser.add_argument("--threads", type=int, default=1, help="the server's; the library uses 1")
+    args = parser.parse_args()
+    sentences = list(sentencex.segment("en", args.text.read_text("utf-8", errors="replace")))
+    starts = range(0, len(sentences), args.sentences)[: args.requests]
+    texts = [" ".join(sentences[at : at + args.sentences]) for at in starts]
+    for name, value in measure(
+        texts, args.method, args.clients, args.threads, args.seconds
+    ).items():
+        print(f"{name:<30}{value:>10,}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+// Texts to start from. `word` is selected first, and `senses` fill the form for the user's own.
+
+export const EXAMPLES = [
+  {
+    title: "Two banks",
+    text: "I went to the bank to deposit my money. Then we walked along the grassy bank of the river and watched the herons.",
+    word: "bank",
+    senses: [
+      { label: "money", gloss: "a business that keeps and lends money", cues: "deposit, loan" },
+      { label: "shore", gloss: "the land along the side of a river", cues: "grassy, stream" },
+    ],
+  },
+  {
+    title: "Two cranes",
+    text: "A crane lifted the steel beams into place. Across the marsh, a crane spread its wings and flew off.",
+    word: "crane",
+    senses: [
+      { label: "machine", gloss: "a tall machine that lifts heavy loads", cues: "steel, build" },
+      { label: "bird", gloss: "a wading bird with long legs", cues: "wings, marsh" },
+    ],
+  },
+  {
+    title: "Phrases",
+    text: "The plane took off late, so the attorneys general looked the rule up over hot dogs.",
+    word: "took off",
+  },
+  {
+    title: "Parts of speech",
+    text: "They book a table, table a motion, and motion to the waiter to bring the book.",
+    word: "table",
+  },
+  {
+    title: "Beyond WordNet",
+    text: "Apple raised the price of its phones. She sliced an apple for the pie.",
+    word: "apple",
+    senses: [
+      { label: "company", gloss: "the company that makes phones and computers", examples: "Apple unveiled a laptop." },
+      { label: "fruit", gloss: "a round fruit, eaten raw or baked in a pie", examples: "He peeled an apple." },
+    ],
+  },
+];
