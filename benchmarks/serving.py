@@ -19,6 +19,7 @@ from urllib.parse import urlsplit
 import sentencex
 
 import whichsense as ws
+from whichsense import methods
 
 
 @contextmanager
@@ -89,19 +90,24 @@ def measure(texts: list[str], method: str, clients: int, threads: int, seconds: 
     }
 
 
+def read_texts(path: Path, sentences: int, most: int) -> list[str]:
+    """The start of a file, as texts of so many sentences each."""
+    text = " ".join(path.read_text("utf-8", errors="replace").split())
+    found = [sentence.strip() for sentence in sentencex.segment("en", text)]
+    return [" ".join(found[at : at + sentences]) for at in range(0, len(found), sentences)[:most]]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", type=Path, help="plain English text in UTF-8")
-    parser.add_argument("--method", default=ws.METHODS[0], choices=ws.METHODS)
+    parser.add_argument("--method", default=methods.DEFAULT, choices=ws.METHODS)
     parser.add_argument("--sentences", type=int, default=1, help="in each request")
     parser.add_argument("--requests", type=int, default=2000, help="at most")
     parser.add_argument("--seconds", type=float, default=30, help="at most, for the requests")
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--threads", type=int, default=1, help="the server's; the library uses 1")
     args = parser.parse_args()
-    sentences = list(sentencex.segment("en", args.text.read_text("utf-8", errors="replace")))
-    starts = range(0, len(sentences), args.sentences)[: args.requests]
-    texts = [" ".join(sentences[at : at + args.sentences]) for at in starts]
+    texts = read_texts(args.text, args.sentences, args.requests)
     for name, value in measure(
         texts, args.method, args.clients, args.threads, args.seconds
     ).items():

@@ -53,7 +53,7 @@ def lesk(
     context = _context(_hashable(context_sentence, ambiguous_word))
     if synsets is not None:
         return _among(context, ambiguous_word, [s for s in synsets if _fits(s.pos(), pos)])
-    senses = [s for s in wordnet().senses(ambiguous_word) if _fits(_letter(s), pos)]
+    senses = _senses(ambiguous_word, pos)
     return _synset(context.choose(ambiguous_word, senses)) if senses else None
 
 
@@ -71,9 +71,10 @@ def _hashable(sentence: str | Iterable[str], word: str) -> str | tuple[str, ...]
     raise InputError(f"A context is a string or a list of strings, not {sentence!r:.60}.")
 
 
-def _letter(sense: Sense) -> str:
-    """The part of speech as NLTK writes it, with "s" for a satellite."""
-    return (sense.name or "").split(".")[-2]
+@lru_cache(maxsize=20_000)
+def _senses(word: str, pos: str | None) -> list[Sense]:
+    # A name has the part of speech as NLTK writes it, with "s" for a satellite.
+    return [s for s in wordnet().senses(word) if _fits((s.name or "").split(".")[-2], pos)]
 
 
 def _fits(letter: str, pos: str | None) -> bool:
@@ -101,7 +102,7 @@ def _among(context: "_Context", word: str, synsets: list[Synset]) -> Synset | No
     if len(synsets) < 2 or not normalise(word):
         return next(iter(synsets), None)
     given = {f"{s.offset():08d}-{s.pos().replace('s', 'a')}": s for s in synsets}
-    senses = [sense for sense in wordnet().senses(word) if sense.id in given]
+    senses = [sense for sense in _senses(word, None) if sense.id in given]
     if others := given.keys() - {sense.id for sense in senses}:
         # NLTK's morphology also offers some false lemmas, such as "hop" for "hoped".
         with _READER:

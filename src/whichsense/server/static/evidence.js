@@ -6,6 +6,8 @@ import { POS, confidence, fill, h, located, marked, note, quotation, senseName, 
 const SHOWN = 4;
 const CLUES = 5;
 const FALLBACK = "The context gave no evidence, so this is the commonest sense.";
+const SHARED = "Under each sense are the words that it shares, with what each adds to its score.";
+const INFLUENTIAL = "Under each sense are the words that support it, with the probability it loses without each.";
 const READ_EXAMPLES = ["extended-lesk", "corpus-lesk"];
 const METHODS = {
   neural: "An encoder reads the word in its context.",
@@ -62,6 +64,7 @@ export async function ranking(selection, browse) {
     h("ol.ranking", {}, items.slice(0, SHOWN)),
     items.length > SHOWN &&
       h("details", {}, h("summary", {}, `${items.length - SHOWN} more`), h("ol.ranking", {}, items.slice(SHOWN))),
+    reasons.some(clues) && note(explanation.method.endsWith("lesk") ? SHARED : INFLUENTIAL),
   ];
 }
 
