@@ -76,7 +76,7 @@ def test_a_word_shows_its_ranked_senses(page):
 
 
 def test_every_example_selects_its_word(page):
-    words = ["bank", "crane", "took off", "table", "Apple"]
+    words = ["bank", "bank", "crane", "took off", "book", "Apple"]
     for example, word in zip(page.locator("#examples button").all(), words, strict=True):
         example.click()
         expect(page.locator("#ranking .quotation b")).to_have_text(word)
@@ -118,6 +118,8 @@ def test_the_dictionary_groups_senses_and_walks_the_tree(page):
 
 
 def test_own_senses_are_tried_and_downloaded(page):
+    page.get_by_role("button", name="Two banks").click()
+    expect(page.locator("#tagged")).to_contain_text("herons")
     open_tab(page, "Your senses")
     page.get_by_label("Label").first.fill("__proto__")
     page.get_by_role("button", name="Try on the text").click()

@@ -219,7 +219,7 @@ def test_waiting_requests_share_a_batch_and_get_their_own_records():
     async def ask():
         questions = [(schemas.Question(), texts) for texts in requests]
         questions.append((schemas.Question(word="bannk"), [BANK]))
-        asked = (batcher.answer(*question) for question in questions)
+        asked = (batcher.tag(*question) for question in questions)
         return await asyncio.gather(*asked, return_exceptions=True)
 
     with ThreadPoolExecutor(1) as pool:  # the browser tests may hold this thread's event loop

@@ -57,7 +57,7 @@ def _restore(stored: _Stored) -> Sense:
     shipped = stored.inventory == wordnet().name
     inventory = wordnet() if shipped else other_wordnets.load(stored.inventory)
     senses = inventory.senses(stored.lemma, stored.pos)
-    return next(sense for sense in senses if sense.id == stored.id)
+    return next((s for s in senses if s.id == stored.id), None) or inventory.sense(stored.id)
 
 
 def _key(token: Token) -> Any:

@@ -14,12 +14,11 @@ from whichsense import __version__, methods
 from whichsense.formats import senses_file
 from whichsense.inventory import own
 from whichsense.server import problems, schemas
-from whichsense.server.batching import Batcher, is_short
+from whichsense.server.batching import Batcher
 from whichsense.server.service import Service
 from whichsense.tagger import Tagger
 
 _STATIC = Path(__file__).with_name("static")
-_JSON = "application/json"
 _PAGE_POLICY = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 
@@ -35,7 +34,7 @@ def create_app(
     Args:
         tagger: Answers the requests; one that has options gets a copy with those changed.
         max_body: The longest request body, in bytes.
-        threads: How many batches of short requests, and of long ones, are tagged at once.
+        threads: How many to use for short requests, for long ones and for explanations, each.
         hosts: The names that clients may reach the server by.
     """
     app = FastAPIOffline(
@@ -68,14 +67,14 @@ def _api(service: Service, max_body: int, threads: int) -> APIRouter:
     async def tag(request: schemas.TagRequest) -> Response:
         """A record for every content word of the texts, or for `word` only."""
         texts = request.texts if request.texts is not None else [request.text or ""]
-        if is_short(texts):
-            return Response(await batcher.answer(request, texts), media_type=_JSON)
-        return StreamingResponse(await batcher.stream(request, texts), media_type=_JSON)
+        answer = await batcher.tag(request, texts)
+        kind = Response if isinstance(answer, bytes) else StreamingResponse
+        return kind(answer, media_type="application/json")
 
     @api.post("/explain", response_model=schemas.Explanation)
-    def explain(request: schemas.ExplainRequest) -> dict[str, Any]:
+    async def explain(request: schemas.ExplainRequest) -> dict[str, Any]:
         """One occurrence's ranked senses, each with the words that count for it."""
-        return service.explain(request)
+        return await batcher.explain(request)
 
     @api.get("/senses", response_model=list[schemas.GroupedSense])
     def senses(

@@ -7,19 +7,16 @@ from typing import Any
 from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 
-from whichsense.server.schemas import Question
+from whichsense.server.schemas import ExplainRequest, Question
 from whichsense.server.service import Service
 
 _SHORT = 5_000  # characters in a request that may join others
+_SHORT_QUESTION = 50_000  # and in its options, where its own senses or documents may be long
 _FULL = 20_000  # characters in a group that takes no more
 
 
 def _size(texts: Sequence[str]) -> int:
     return sum(map(len, texts)) + 10 * len(texts)
-
-
-def is_short(texts: Sequence[str]) -> bool:
-    return _size(texts) <= _SHORT
 
 
 class _Group:
@@ -33,16 +30,27 @@ class _Group:
 
 
 class Batcher:
-    """Short and long requests have `threads` each, so a long one never holds up a short one."""
+    """Short requests, long ones and explanations have `threads` each, so none holds up another."""
 
     def __init__(self, service: Service, threads: int) -> None:
         self._service = service
-        self._short, self._long = asyncio.Semaphore(threads), asyncio.Semaphore(threads)
+        self._short, self._long, self._explaining = (asyncio.Semaphore(threads) for _ in range(3))
         self._open: dict[str, _Group] = {}
 
-    async def answer(self, question: Question, texts: Sequence[str]) -> bytes:
-        """A short request's records. It waits for no company, but joins any that is waiting."""
+    async def tag(self, question: Question, texts: Sequence[str]) -> bytes | AsyncIterator[bytes]:
+        """The records as a JSON list: whole for a short request, in pieces for a long one."""
         key = question.model_dump_json(include=set(Question.model_fields))
+        if _size(texts) <= _SHORT and len(key) <= _SHORT_QUESTION:
+            return await self._join(key, question, texts)
+        async with self._long:
+            return self._pieces(await run_in_threadpool(self._service.records, question, texts))
+
+    async def explain(self, request: ExplainRequest) -> dict[str, Any]:
+        async with self._explaining:
+            return await run_in_threadpool(self._service.explain, request)
+
+    async def _join(self, key: str, question: Question, texts: Sequence[str]) -> bytes:
+        """A request waits for no company, but joins any that is waiting."""
         group = self._open.get(key)
         if group is None or group.size > _FULL:
             group = self._open[key] = _Group()
@@ -58,12 +66,8 @@ class Batcher:
                 del self._open[key]
             return await run_in_threadpool(self._service.answers, question, group.requests)
 
-    async def stream(self, question: Question, texts: Sequence[str]) -> AsyncIterator[bytes]:
-        """A long request's records as pieces of one JSON list. Work stops if the client leaves."""
-        async with self._long:
-            return self._pieces(await run_in_threadpool(self._service.records, question, texts))
-
     async def _pieces(self, batches: Iterator[list[dict[str, Any]]]) -> AsyncIterator[bytes]:
+        """Each batch waits its turn, and none is tagged once the client has left."""
         encoded = (to_json(batch)[1:-1] for batch in batches)
         separator = b""
         yield b"["

@@ -25,10 +25,10 @@ class Service:
         self.default = tagger
         self._settings: dict[str, Any] = tagger._settings | {"method": tagger.method}
         self.inventory: Inventory = self._settings["inventory"] or wordnet()
-        self.default.tag("Load the models before the first request.")
         self._build = lru_cache(maxsize=16)(self._build_tagger)
         # The page asks about one word of a text after another, with each method.
         self._choices = lru_cache(maxsize=len(methods.NAMES) + 1)(self._tag_passage)
+        self.answers(Question(), [["Load the models before the first request."]])
 
     def _tagger(self, options: Options) -> Tagger:
         given = options.model_dump(include=set(Options.model_fields), exclude_none=True)

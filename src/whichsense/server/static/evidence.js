@@ -21,7 +21,7 @@ const METHODS = {
 
 const explain = ({ text, record }, method) => post("explain", { text, start: record.start, method });
 
-const rounded = (number) => String(Number(number.toPrecision(3)));
+const rounded = (number) => String(Number(number.toFixed(2)));
 
 /** The sentence, with the evidence for the chosen sense marked. */
 function sentence({ points }, explanation) {
@@ -37,7 +37,11 @@ function clues({ words }) {
   return chips.length > 0 && h("p.clues", {}, chips);
 }
 
-function rankedSense(reason, browse) {
+// Only original-lesk's note quotes a gloss that the sense shares words with.
+const remark = (reason, method) =>
+  reason.note && note(marked(reason.note, method === "original-lesk" ? reason.matches : []));
+
+function rankedSense(reason, method, browse) {
   const name = reason.name
     ? h("button.link.name", { title: "Show in the dictionary", onclick: () => browse(reason) }, reason.name)
     : h("span.name", {}, reason.sense);
@@ -47,7 +51,7 @@ function rankedSense(reason, browse) {
     h("div.row", {}, name, confidence(reason.confidence)),
     h("p.gloss", {}, marked(reason.gloss ?? "", reason.matches)),
     reason.examples.slice(0, 2).map((example) => h("p.example", {}, marked(example, reason.matches))),
-    reason.note && h("p.note", {}, marked(reason.note, reason.matches)),
+    remark(reason, method),
     clues(reason),
   );
 }
@@ -55,7 +59,7 @@ function rankedSense(reason, browse) {
 export async function ranking(selection, browse) {
   const explanation = await explain(selection, selection.method);
   const { reasons } = explanation;
-  const items = reasons.map((reason) => rankedSense(reason, browse));
+  const items = reasons.map((reason) => rankedSense(reason, explanation.method, browse));
   const count = `${reasons.length} candidate ${reasons.length > 1 ? "senses" : "sense"}`;
   return [
     h("h2.headword", {}, spaced(reasons[0].lemma), h("small", {}, `${POS[reasons[0].pos]} · ${count}`)),
@@ -81,7 +85,7 @@ async function verdict(selection, method, card) {
     h("p.name", {}, senseName(best)),
     h("p.gloss", {}, marked(best.gloss ?? "", best.matches)),
     example && h("p.example", {}, marked(example, best.matches)),
-    best.note && h("p.note", {}, marked(best.note, best.matches)),
+    remark(best, method),
     clues(best),
     explanation.fallback && method !== "first-sense" && note(FALLBACK),
     !agrees && h("p.dissent", {}, `Differs from ${selection.method}`),

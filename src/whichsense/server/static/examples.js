@@ -1,14 +1,22 @@
 // Texts to start from. `word` is selected first, and `senses` fill the form for the user's own.
 
+const BANKS = [
+  { label: "money", gloss: "a business that keeps and lends money", cues: "deposit, loan" },
+  { label: "shore", gloss: "the land along the side of a river", cues: "grassy, stream" },
+];
+
 export const EXAMPLES = [
+  {
+    title: "An errand",
+    text: "I went to the bank to deposit my money, and the teller said that the interest on my account would rise in the spring.",
+    word: "bank",
+    senses: BANKS,
+  },
   {
     title: "Two banks",
     text: "I went to the bank to deposit my money. Then we walked along the grassy bank of the river and watched the herons.",
     word: "bank",
-    senses: [
-      { label: "money", gloss: "a business that keeps and lends money", cues: "deposit, loan" },
-      { label: "shore", gloss: "the land along the side of a river", cues: "grassy, stream" },
-    ],
+    senses: BANKS,
   },
   {
     title: "Two cranes",
@@ -26,8 +34,8 @@ export const EXAMPLES = [
   },
   {
     title: "Parts of speech",
-    text: "They book a table, table a motion, and motion to the waiter to bring the book.",
-    word: "table",
+    text: "You should book a room and read a book, while I water the plants with cold water.",
+    word: "book",
   },
   {
     title: "Beyond WordNet",
