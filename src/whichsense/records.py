@@ -105,3 +105,9 @@ def _alternatives(choices: Choices, top: int) -> pa.Array:
     fields = [*_senses(candidates.inventory, candidates.rows[at]), choices.probability[at].round(4)]
     runners_up = pa.StructArray.from_arrays(fields, fields=list(_ALTERNATIVE))
     return pa.ListArray.from_arrays(bounds.astype(np.int32), runners_up)
+
+
+def kept_name(name: str) -> str:
+    """What a user's column is called in a record: ``input_word`` for one called ``word``."""
+    taken = [*Columns(True, 1, True).schema.names, "source"]
+    return f"input_{name}" if name.casefold() in taken else name

@@ -11,71 +11,71 @@ from whichsense.tagger import Tagger
 _READING, _TAGGING = "Reading", "Choosing senses"
 
 
-def _option(panel: str, name: str, metavar: str | None, text: str, *short: str) -> object:
+def option(panel: str, name: str, metavar: str | None, text: str, *short: str) -> object:
     return typer.Option(name, *short, metavar=metavar, help=text, rich_help_panel=panel)
 
 
 # For `formats.read`. The default of each is None or False, but that of `Quotes` is True.
 Inputs = Annotated[
     list[Path] | None,
-    _option(_READING, "--input", "PATH", "A file, a folder, or - for standard input.", "-i"),
+    option(_READING, "--input", "PATH", "A file, a folder, or - for standard input.", "-i"),
 ]
 Column = Annotated[
-    str | None, _option(_READING, "--column", "NAME", "A table's column of texts, if not 'text'.")
+    str | None, option(_READING, "--column", "NAME", "A table's column of texts, if not 'text'.")
 ]
 Lines = Annotated[
-    bool, _option(_READING, "--lines", None, "Make each line of plain text a document.")
+    bool, option(_READING, "--lines", None, "Make each line of plain text a document.")
 ]
 InputFormat = Annotated[
     str | None,
-    _option(_READING, "--input-format", "FORMAT", f"One of {', '.join(formats.INPUT_FORMATS)}."),
+    option(_READING, "--input-format", "FORMAT", f"One of {', '.join(formats.INPUT_FORMATS)}."),
 ]
 WordColumn = Annotated[
-    str | None, _option(_READING, "--word-column", "NAME", "The column with each row's word.")
+    str | None, option(_READING, "--word-column", "NAME", "The column with each row's word.")
 ]
 Gold = Annotated[
-    list[Path] | None, _option(_READING, "--gold", "PATH", "A key file with the right senses.")
+    list[Path] | None, option(_READING, "--gold", "PATH", "A key file with the right senses.")
 ]
 Encoding = Annotated[
-    str | None, _option(_READING, "--encoding", "NAME", "If not UTF-8, UTF-16 or Windows-1252.")
+    str | None, option(_READING, "--encoding", "NAME", "If not UTF-8, UTF-16 or Windows-1252.")
 ]
 Delimiter = Annotated[
-    str | None, _option(_READING, "--delimiter", "CHAR", "If not a comma, semicolon, tab or bar.")
+    str | None, option(_READING, "--delimiter", "CHAR", "If not a comma, semicolon, tab or bar.")
 ]
 Quotes = Annotated[
-    bool, _option(_READING, "--quotes/--no-quotes", None, "Whether quotes enclose cells in CSV.")
+    bool, option(_READING, "--quotes/--no-quotes", None, "Whether quotes enclose cells in CSV.")
 ]
-Sheet = Annotated[str | None, _option(_READING, "--sheet", "NAME", "A workbook's sheet to read.")]
+Sheet = Annotated[str | None, option(_READING, "--sheet", "NAME", "A workbook's sheet to read.")]
 SkipBadRows = Annotated[
-    bool, _option(_READING, "--skip-bad-rows", None, "Report malformed rows and go on.")
+    bool, option(_READING, "--skip-bad-rows", None, "Report malformed rows and go on.")
 ]
 
 # For `tagger`, which has their defaults.
 _METHODS = f"One of {', '.join(methods.NAMES)}. The default is {methods.DEFAULT}."
-Method = Annotated[str | None, _option(_TAGGING, "--method", "NAME", _METHODS)]
-Methods = Annotated[list[str] | None, _option(_TAGGING, "--method", "NAME", _METHODS)]
-Senses = Annotated[Path | None, _option(_TAGGING, "--senses", "PATH", "Your own senses file.")]
+Method = Annotated[str | None, option(_TAGGING, "--method", "NAME", _METHODS)]
+Methods = Annotated[list[str] | None, option(_TAGGING, "--method", "NAME", _METHODS)]
+Senses = Annotated[Path | None, option(_TAGGING, "--senses", "PATH", "Your own senses file.")]
 Model = Annotated[
-    Path | None, _option(_TAGGING, "--model", "FOLDER", "A model from train, bootstrap or induce.")
+    Path | None, option(_TAGGING, "--model", "FOLDER", "A model from train, bootstrap or induce.")
 ]
 WithWordnet = Annotated[
-    bool, _option(_TAGGING, "--with-wordnet", None, "Tag the words that your own senses lack too.")
+    bool, option(_TAGGING, "--with-wordnet", None, "Tag the words that your own senses lack too.")
 ]
 Lexicon = Annotated[
-    str | None, _option(_TAGGING, "--lexicon", "SPEC", "Another wordnet, such as oewn:2024.")
+    str | None, option(_TAGGING, "--lexicon", "SPEC", "Another wordnet, such as oewn:2024.")
 ]
 Window = Annotated[
-    int | None, _option(_TAGGING, "--window", "N", "For Lesk: sentences of context on each side.")
+    int | None, option(_TAGGING, "--window", "N", "For Lesk: sentences of context on each side.")
 ]
 Prior = Annotated[
-    float, _option(_TAGGING, "--prior", "WEIGHT", "How much frequency counts; 0 turns it off.")
+    float, option(_TAGGING, "--prior", "WEIGHT", "How much frequency counts; 0 turns it off.")
 ]
 Weighting = Annotated[
-    str | None, _option(_TAGGING, "--weighting", "NAME", "For corpus-lesk: idf or stopwords.")
+    str | None, option(_TAGGING, "--weighting", "NAME", "For corpus-lesk: idf or stopwords.")
 ]
 Documents = Annotated[
     Path | None,
-    _option(
+    option(
         _TAGGING,
         "--documents",
         "PATH",
@@ -83,10 +83,10 @@ Documents = Annotated[
     ),
 ]
 Coarse = Annotated[
-    bool, _option(_TAGGING, "--coarse", None, "Choose among groups of related senses.")
+    bool, option(_TAGGING, "--coarse", None, "Choose among groups of related senses.")
 ]
 MinConfidence = Annotated[
-    float, _option(_TAGGING, "--min-confidence", "P", "Drop the choices with less, from 0 to 1.")
+    float, option(_TAGGING, "--min-confidence", "P", "Drop the choices with less, from 0 to 1.")
 ]
 
 

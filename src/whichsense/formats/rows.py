@@ -27,13 +27,17 @@ def matching(header: Sequence[str], name: str) -> list[int]:
     return exact or [at for at, cell in enumerate(header) if _folded(cell) == _folded(name)]
 
 
-def no_column(place: str, name: str, header: Iterable[str], layout: Layout) -> str:
+def no_column(
+    place: str, name: str, header: Iterable[str], layout: Layout, option: str = "--column"
+) -> str:
     names = ", ".join([f"{cell.strip():.40}" for cell in header if cell.strip()][:30])
-    hint = " Name the column of texts with --column." * (name == layout.text_column)
+    hint = f" Name the column of texts with {option}." * (name == layout.text_column)
     return f"{place} has no column {name!r}, only: {names or 'none'}.{hint}"
 
 
-def locate(header: Sequence[str], layout: Layout, place: str) -> dict[str, int]:
+def locate(
+    header: Sequence[str], layout: Layout, place: str, option: str = "--column"
+) -> dict[str, int]:
     """Where each wanted column is."""
     columns = {}
     for name in layout.required + layout.optional:
@@ -43,7 +47,7 @@ def locate(header: Sequence[str], layout: Layout, place: str) -> dict[str, int]:
         if found:
             columns[name] = found[0]
         elif name in layout.required:
-            raise InputError(no_column(place, name, header, layout))
+            raise InputError(no_column(place, name, header, layout, option))
     return columns
 
 
@@ -74,7 +78,7 @@ def documents(rows: Iterable[Row], layout: Layout, source: str) -> Iterator[Docu
             if not layout.skip_bad_rows:
                 raise InputError(f"{message} --skip-bad-rows goes on without such rows.") from None
             _log.warning("%s Skipped.", message)
-            document = Document("")
+            document = Document("", fields=dict.fromkeys(layout.keep))
         document.source, document.line = source, line
         if layout.labelled and not document.instances and document.text.strip():
             _log.warning("%s, line %d: the row has no sense. Skipped.", source, line)
