@@ -115,7 +115,10 @@ def workbook(source: Source, layout: Layout) -> Iterator[Row]:
         names = book.sheet_names
         if layout.sheet is not None:
             names = [names[at] for at in matching(names, layout.sheet)]
-        sheets = {n: book.get_sheet_by_name(n).to_python(skip_empty_area=False) for n in names}
+        sheets = {
+            n: book.get_sheet_by_name(n, load_merged_cells=False).to_python(skip_empty_area=False)
+            for n in names
+        }
     except CalamineError as error:
         raise InputError(f"{source.name} is not a workbook that can be read: {error}.") from None
     if not sheets:
