@@ -69,7 +69,7 @@ def test_two_executors_share_the_work(frame):
         for _ in batches:
             yield pa.record_batch({"pid": [java.pid]})
 
-    assert len(set(frame.mapInArrow(executor, "pid long").collect())) == 2
+    assert len(set(frame.select("stars").mapInArrow(executor, "pid long").collect())) == 2
 
 
 def test_output_equals_one_process(frame):

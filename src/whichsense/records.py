@@ -101,7 +101,7 @@ def _alternatives(choices: Choices, top: int) -> pa.Array:
     first, end = candidates.bounds[choices.kept], candidates.bounds[choices.kept + 1]
     places, bounds = ranges(first + 1, np.minimum(first + top, end))
     at = choices.order[places]
-    bounds, at = bounds_of(at >= 0)[bounds], at[at >= 0]
+    bounds, at = bounds_of((at >= 0).astype(np.int64))[bounds], at[at >= 0]
     fields = [*_senses(candidates.inventory, candidates.rows[at]), choices.probability[at].round(4)]
     runners_up = pa.StructArray.from_arrays(fields, fields=list(_ALTERNATIVE))
     return pa.ListArray.from_arrays(bounds.astype(np.int32), runners_up)

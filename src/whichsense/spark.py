@@ -46,7 +46,8 @@ def tag(
     give a `tagger`. The remaining options are those of `Tagger.tag_arrow`.
     """
     if tagger is None:
-        tagger = Tagger(method, senses=senses, **({} if model is None else {"model": model}))
+        trained: dict[str, Any] = {} if model is None else {"model": model}
+        tagger = Tagger(method, senses=senses, **trained)
     elif method or senses or model:
         raise InputError("Give either a tagger, or a method, senses and model to make one from.")
     tagger.check(word, pos)
@@ -71,10 +72,13 @@ def tag(
     def tag_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         loaded = _load(digest, sent)
         for batch in batches:
-            for table in arrow.tables(loaded, batch, column, id, keep, word, pos, columns):
+            named = batch.rename_columns(list(places))
+            for table in arrow.tables(loaded, named, column, id, keep, word, pos, columns):
                 yield from table.to_batches()
 
-    wanted = dataframe.select(*(dataframe[at].alias(name) for name, at in places.items()))
+    # By position and under plain names, because Spark takes a full stop in a name for a path.
+    plain = dataframe.toDF(*(f"c{at}" for at in range(len(dataframe.columns))))
+    wanted = plain.select(*(plain[f"c{at}"].alias(f"d{n}") for n, at in enumerate(places.values())))
     return wanted.mapInArrow(tag_batches, StructType(schema))
 
 

@@ -112,8 +112,12 @@ class Output:
         return Page(extras) if self.format == "html" else Conllu(extras)
 
     def _records(self, extras: Extras, survey: Iterable[Document]) -> "RecordWriter":
+        import pyarrow as pa
+
         from whichsense.formats.record_writers import Csv, JsonLines, Parquet
 
+        # Arrow's own allocator holds on to tens of megabytes, and is no faster on small batches.
+        pa.set_memory_pool(pa.system_memory_pool())
         if self.format == "parquet":
             return Parquet(extras, survey)
         if self.format == "jsonl":

@@ -74,12 +74,21 @@ class RecordWriter(ABC):
         return columns
 
 
-def _spelt(array: pa.Array, spell: Callable[[Any], str]) -> pa.Array:
-    """Each cell as text. Words and senses recur, so `spell` sees each distinct value once."""
+def _spelt(array: pa.Array, spell: Callable[[Any], str], special: str, quote: str) -> pa.Array:
+    """Each cell as text. `spell` is slow, so it sees each distinct value once at most.
+
+    A string in which the pattern `special` finds nothing only needs a `quote` on either side.
+    """
     if pa.types.is_integer(array.type):
         return array.cast(_TEXT)
     coded = array.dictionary_encode(null_encoding="encode")
-    return pa.array(map(spell, coded.dictionary.to_pylist()), _TEXT).take(coded.indices)
+    values = coded.dictionary
+    if pa.types.is_floating(array.type) or pa.types.is_boolean(array.type):
+        return pa.array(map(spell, values.to_pylist()), _TEXT).take(coded.indices)
+    hard = pc.match_substring_regex(values, special).fill_null(True)
+    spelt = pa.array(map(spell, values.filter(hard).to_pylist()), _TEXT)
+    plain = _joined(quote, values.cast(_TEXT), quote)
+    return pc.replace_with_mask(plain, hard, spelt).take(coded.indices)
 
 
 def _joined(*parts: pa.Array | str, between: str = "") -> pa.Array:
@@ -105,7 +114,7 @@ def _json(value: object) -> str:
 
 def _json_column(array: pa.Array) -> pa.Array:
     if not pa.types.is_list(array.type):
-        return _spelt(array, _json)
+        return _spelt(array, _json, r'[^ -~]|["\\]', '"')
     fields = zip(array.type.value_type, array.values.flatten(), strict=True)
     objects = _json_objects({field.name: _json_column(cells) for field, cells in fields})
     lists = pa.ListArray.from_arrays(array.offsets, objects)
@@ -150,7 +159,8 @@ class Csv(RecordWriter):
         self._delimiter = delimiter
 
     def _column(self, array: pa.Array) -> pa.Array:
-        return _spelt(_json_column(array) if pa.types.is_list(array.type) else array, _csv)
+        cells = _json_column(array) if pa.types.is_list(array.type) else array
+        return _spelt(cells, _csv, rf"^\W|{_NEEDS_QUOTES.pattern}", "")
 
     def _cells(self, name: str | None, values: list[object]) -> pa.Array:
         return pa.array(map(_csv, values), _TEXT)

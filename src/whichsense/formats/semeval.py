@@ -48,9 +48,8 @@ def documents(source: Source) -> Iterator[Document]:
 
 
 def _elements(source: Source) -> Iterator[Any]:
-    parser = etree.XMLPullParser(
-        tag=("text", "instance"), resolve_entities="internal", no_network=True, encoding="utf-8"
-    )
+    inside_only: dict[str, Any] = {"resolve_entities": "internal", "no_network": True}
+    parser = etree.XMLPullParser(tag=("text", "instance"), encoding="utf-8", **inside_only)
     try:
         for number, chunk in enumerate(source.chunks()):
             parser.feed((chunk if number else chunk.lstrip()).encode())

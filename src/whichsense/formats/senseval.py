@@ -20,7 +20,8 @@ def _attributes(markup: str) -> dict[str, str]:
 
 def documents(source: Source) -> Iterator[Document]:
     """A document for each ``<instance>``, whose ``<head>`` is the word to tag."""
-    item, pieces, size = "", [], 0
+    item, size = "", 0
+    pieces: list[str] = []
     opened = 0  # the line of the instance that is being read
     for number, line in enumerate(source.lines(), 1):
         at = 0
