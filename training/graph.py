@@ -50,10 +50,16 @@ class Graph:
     def reshape(self, x: str, *shape: int) -> str:
         return self("Reshape", x, np.array(shape))
 
+    def columns(self, x: str, start: int, end: int) -> str:
+        return self("Slice", x, np.array([start]), np.array([end]), np.array([1]))
+
+    def product(self, x: str, weight: Tensor) -> str:
+        """The weight is stored at half precision."""
+        stored = array(weight).T.astype(np.float16)
+        return self("MatMul", x, self("Cast", stored, to=onnx.TensorProto.FLOAT))
+
     def linear(self, x: str, layer: nn.Linear) -> str:
-        """Weights are stored at half precision."""
-        weight = self("Cast", array(layer.weight).T.astype(np.float16), to=onnx.TensorProto.FLOAT)
-        return self("Add", self("MatMul", x, weight), layer.bias)
+        return self("Add", self.product(x, layer.weight), layer.bias)
 
     def lookup(self, table: Tensor, indices: str) -> str:
         values, scales = quantise(array(table), 0)

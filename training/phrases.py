@@ -1,5 +1,6 @@
 """Learn from SemCor which matches of WordNet's phrases are meant as expressions."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from training import corpora
+from whichsense.arrays import ints
 from whichsense.documents import Document
 from whichsense.inventory import wordnet
 from whichsense.pos import VERB
@@ -29,7 +31,12 @@ def _examples(document: Document) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     # Where nothing is tagged, as within a name, SemCor does not say. Function words it does.
     named = np.isin(analysis.classes[matches.first], [phrases.tags.PROPER, phrases.tags.PERSON])
     settled = joined | ~named | np.array([a in starts or b in ends for a, b in spans], bool)
-    features = phrases.features(wordnet(), tokens, analysis.class_probabilities, matches)
+    # WordNet's counts include this document, and so would give its answers away.
+    here = Counter(wordnet().sense(i.senses[0]).entry for i in tagged.values())
+    count = wordnet().entry_counts[matches.entry] - ints(here[e] for e in matches.entry.tolist())
+    features = phrases.features(
+        wordnet(), tokens, analysis.class_probabilities, matches, count.clip(0)
+    )
     return features[settled], matches.entry[settled], joined[settled]
 
 

@@ -1,13 +1,22 @@
 """Word sense disambiguation: which meaning of a word does this text use?"""
 
 from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from whichsense.choices import Choice, Explanation
-from whichsense.documents import Document
+from whichsense.documents import Document, Text
 from whichsense.errors import InputError, MissingExtraError, NotFoundError, WhichsenseError
 from whichsense.inventory import Inventory, Sense, wordnet
 from whichsense.methods import NAMES as METHODS
-from whichsense.tagger import Tagger, Text
+from whichsense.tagger import Tagger
+
+if TYPE_CHECKING:
+    from whichsense.arrow import tag as tag_arrow
+    from whichsense.learning.bootstrapping import bootstrap
+    from whichsense.learning.induction import induce
+    from whichsense.learning.supervised import train
+    from whichsense.model import Model
 
 __version__ = "0.1.0"
 __all__ = [
@@ -18,15 +27,36 @@ __all__ = [
     "InputError",
     "Inventory",
     "MissingExtraError",
+    "Model",
     "NotFoundError",
     "Sense",
     "Tagger",
     "WhichsenseError",
+    "bootstrap",
     "disambiguate",
+    "induce",
     "sense",
     "senses",
     "tag",
+    "tag_arrow",
+    "train",
 ]
+
+# Imported on first use, since they bring in libraries that tagging a sentence does not need.
+_DEFERRED = {
+    "Model": ("model", "Model"),
+    "bootstrap": ("learning.bootstrapping", "bootstrap"),
+    "induce": ("learning.induction", "induce"),
+    "tag_arrow": ("arrow", "tag"),
+    "train": ("learning.supervised", "train"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _DEFERRED:
+        raise AttributeError(f"module 'whichsense' has no attribute {name!r}")
+    module, attribute = _DEFERRED[name]
+    return getattr(import_module(f"whichsense.{module}"), attribute)
 
 
 @cache

@@ -1,12 +1,13 @@
 """From scores to choices: a batch's as arrays, and one occurrence's as users see it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from whichsense import markup
 from whichsense.arrays import Bools, Floats, Ints, group_argmax, group_max, group_softmax, ints
 from whichsense.errors import InputError
 from whichsense.inventory import Sense, homonyms
@@ -40,6 +41,9 @@ class Explanation:
     context: list[str]
     reasons: list[Reason]
     fallback: bool
+
+    def _repr_html_(self) -> str:
+        return markup.explanation_html(self)
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,7 @@ class Choices:
             candidates.bounds,
             candidates.occurrence,
         )
-        self._scores = scores.values
+        self.scores = scores.values
         blank = group_max(np.abs(scores.values), bounds) == 0
         fallback = blank[bounds[:-1]] & (candidates.ambiguous | candidates.inventory.closed)
 
@@ -126,7 +130,7 @@ class Choices:
         place = np.arange(len(c.rows)) - c.bounds[c.occurrence]
         if not self._policy.prior:
             place = np.where(blank, place, c.synsets)
-        merit: Floats = self._scores - 1e-9 * place - 1e6 * ~rival
+        merit: Floats = self.scores - 1e-9 * place - 1e6 * ~rival
         return merit
 
     def _merge_groups(self) -> None:
@@ -177,7 +181,7 @@ class Choices:
         reasons = [
             Reason(
                 *ranked,
-                float(self._scores[at]),
+                float(self.scores[at]),
                 evidence[at - places[0]].words,
                 evidence[at - places[0]].note,
             )
@@ -250,6 +254,9 @@ class Choice:
     def explain(self) -> Explanation:
         return self._batch.explain(self._index)
 
+    def _repr_html_(self) -> str:
+        return markup.choice_html(self)
+
     def __reduce__(self) -> tuple[Any, ...]:
         plain = (
             self.doc,
@@ -261,6 +268,17 @@ class Choice:
             self.fallback,
         )
         return Choice, (*plain, _Detached(self.ranking, self.context), 0)
+
+
+class Tagged(list[Choice]):
+    """A text's choices: a list that a notebook shows as the marked-up text."""
+
+    def __init__(self, text: str, choices: Iterable[Choice]) -> None:
+        super().__init__(choices)
+        self.text = text
+
+    def _repr_html_(self) -> str:
+        return markup.choices_html(self.text, self)
 
 
 @dataclass

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from whichsense.errors import InputError
+
 # About fifteen times the length of War and Peace.
 MOST_CHARACTERS = 50_000_000
 
@@ -85,3 +87,18 @@ class DocumentBuilder:
 
     def build(self, source: str | None = None) -> Document:
         return Document(self.text, self.tokens, self.instances, source=source)
+
+
+Text = str | Sequence[str] | Document
+
+
+def as_document(text: Text) -> Document:
+    if isinstance(text, Document):
+        return text
+    if isinstance(text, str):
+        return Document(text)
+    if isinstance(text, Iterable) and not isinstance(text, bytes):
+        words = list(text)
+        if all(isinstance(word, str) for word in words):
+            return Document.from_words(words)
+    raise InputError(f"A text is a string or a list of strings, not {text!r:.60}.")

@@ -144,8 +144,8 @@ class SenseTagger:
 
     def _build(self) -> Tagger:
         inventory = other_wordnets.load(self._lexicon) if self._lexicon else None
-        model: dict[str, Any] = {"model": self._model_path} if self._model_path else {}
-        return Tagger(senses=self._senses_path, inventory=inventory, **model, **self._options)
+        paths: dict[str, Any] = {"senses": self._senses_path, "model": self._model_path}
+        return Tagger(inventory=inventory, **paths, **self._options)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -161,7 +161,7 @@ class SenseTagger:
         """Copy the user's senses and model into the pipeline, so that it needs no other file."""
         folder = Path(path)
         folder.mkdir(parents=True, exist_ok=True)
-        settings: dict[str, Any] = self.tagger._settings
+        settings: dict[str, Any] = self.tagger.settings
         if self._senses_path:
             (folder / _SENSES).write_text(senses_file.dumps(settings["senses"]), encoding="utf-8")
         if self._model_path:

@@ -2,19 +2,18 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from whichsense import methods
 from whichsense import pos as parts
 from whichsense.arrays import Bools, ints, ranges
-from whichsense.choices import Choice, Choices, Policy
-from whichsense.documents import Document
+from whichsense.choices import Choice, Choices, Policy, Tagged
+from whichsense.documents import Document, Text, as_document
 from whichsense.errors import InputError, NotFoundError
 from whichsense.formats import senses_file
 from whichsense.inventory import Inventory, own, wordnet
@@ -24,7 +23,9 @@ from whichsense.text.analysis import Analysis
 from whichsense.text.occurrences import Finder, Readings
 from whichsense.text.passages import Passage, batches
 
-Text = str | Sequence[str] | Document
+if TYPE_CHECKING:
+    from whichsense.model import Model
+
 PathLike = str | os.PathLike[str]
 
 
@@ -34,6 +35,7 @@ class Tagger:
     Args:
         method: One of `whichsense.METHODS`; by default the first.
         senses: Your own senses, as a senses file or a mapping of the same shape.
+        model: What `train`, `bootstrap` or `induce` made, or its folder.
         with_wordnet: Tag the words that your own senses lack too.
         inventory: An inventory to use in WordNet 3.0's place.
         window: For the Lesk methods, how many sentences on either side are context.
@@ -48,7 +50,8 @@ class Tagger:
         self,
         method: str | None = None,
         *,
-        senses: PathLike | Mapping[str, Any] | Sequence[own.OwnSense] | None = None,
+        senses: senses_file.Senses | None = None,
+        model: "PathLike | Model | None" = None,
         with_wordnet: bool = False,
         inventory: Inventory | None = None,
         window: int | None = None,
@@ -64,18 +67,25 @@ class Tagger:
             raise InputError("The prior is a weight from 0 to 100.")
         if isinstance(documents, str | os.PathLike):
             raise InputError("`documents` takes the texts themselves, as a list of strings.")
-        self.method = method or methods.DEFAULT
+        if model is not None and (senses is not None or (method and not with_wordnet)):
+            raise InputError("A model has its own senses and its own method. Give it alone.")
+        self.method = (
+            "model" if model is not None and not with_wordnet else method or methods.DEFAULT
+        )
         self._policy = Policy(self.method, prior, coarse, min_confidence)
-        name = "the senses given"
-        if isinstance(senses, str | os.PathLike):
-            name, senses = os.fspath(senses), senses_file.read(Path(senses))
-        elif isinstance(senses, Mapping):
-            senses = own.parse(senses)
+        name = os.fspath(senses) if isinstance(senses, str | os.PathLike) else "the senses given"
+        senses = None if senses is None else senses_file.load(senses)
+        if isinstance(model, str | os.PathLike):
+            from whichsense.model import Model
+
+            model = Model.load(model)
         documents = None if documents is None else list(documents)
         options: dict[str, Any] = {"window": window, "weighting": weighting, "documents": documents}
         # Enough to build an equal tagger where the user's files are out of reach.
-        self._settings = options | {
+        self.settings = options | {
+            "method": method,
             "senses": senses,
+            "model": model,
             "with_wordnet": with_wordnet,
             "inventory": inventory,
             "prior": prior,
@@ -87,6 +97,9 @@ class Tagger:
         if senses is not None:
             mine = own.inventory(senses, name)
             self._layers.append((mine, methods.build(self.method, mine, senses, **options)))
+        if model is not None:
+            mine = own.inventory(model.senses, "the model")
+            self._layers.append((mine, model.method(mine)))
         if with_wordnet or not self._layers:
             general = inventory or wordnet()
             self._layers.append((general, methods.build(self.method, general, **options)))
@@ -95,7 +108,7 @@ class Tagger:
         return f"<Tagger {self.method} over {' and '.join(i.name for i in self.inventories)}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Tagger, self.method, **self._settings), ()
+        return partial(Tagger, **self.settings), ()
 
     @property
     def inventories(self) -> list[Inventory]:
@@ -117,13 +130,13 @@ class Tagger:
         places = ", ".join(str(choice.start) for choice in choices[:20])
         raise NotFoundError(f"{word!r} does not occur at offset {start}, only at {places}.")
 
-    def tag(self, text: Text, *, word: str | None = None, pos: str | None = None) -> list[Choice]:
+    def tag(self, text: Text, *, word: str | None = None, pos: str | None = None) -> Tagged:
         """A choice for every content word of a string or a list of tokens, or for `word` only."""
         return next(self.tag_many([text], word=word, pos=pos))
 
     def tag_many(
         self, texts: Iterable[Text], *, word: str | None = None, pos: str | None = None
-    ) -> Iterator[list[Choice]]:
+    ) -> Iterator[Tagged]:
         """Each text's choices, in order. Texts are read a batch at a time."""
         if isinstance(texts, str):
             raise InputError("tag_many takes several texts. For one, use tag.")
@@ -132,12 +145,17 @@ class Tagger:
 
     def _tag_many(
         self, documents: Iterable[Document], word: str | None, pos: str | None
-    ) -> Iterator[list[Choice]]:
+    ) -> Iterator[Tagged]:
         found: dict[int, list[Choice]] = defaultdict(list)
+        text: list[str] = []
         for passages in batches(documents):
             for choice in in_order(self.tag_batch(passages, word=word, pos=pos)):
                 found[choice.doc].append(choice)
-            yield from (found.pop(passage.number, []) for passage in passages if passage.final)
+            for passage in passages:
+                text.append(passage.document.text[passage.owned.start : passage.owned.stop])
+                if passage.final:
+                    yield Tagged("".join(text), found.pop(passage.number, []))
+                    text = []
 
     def check(self, word: str | None, pos: str | None) -> None:
         """Raise now if `word` or `pos` could match nothing in any text."""
@@ -200,18 +218,6 @@ class Tagger:
                     finder.asked(ints(inventory.meant(asked, pos)), among, normalise(asked), pos)
                 )
         return Readings.join(*found)
-
-
-def as_document(text: Text) -> Document:
-    if isinstance(text, Document):
-        return text
-    if isinstance(text, str):
-        return Document(text)
-    if isinstance(text, Iterable) and not isinstance(text, bytes):
-        words = list(text)
-        if all(isinstance(word, str) for word in words):
-            return Document.from_words(words)
-    raise InputError(f"A text is a string or a list of strings, not {text!r:.60}.")
 
 
 def in_order(results: Sequence[Choices]) -> list[Choice]:

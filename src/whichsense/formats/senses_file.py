@@ -1,15 +1,19 @@
 """Senses files: a user's own inventory, in TOML."""
 
 import json
+import os
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from whichsense.errors import InputError
 from whichsense.formats.decoding import read_text
 from whichsense.inventory import own
 from whichsense.words import encodable
+
+Senses = str | os.PathLike[str] | Mapping[str, Any] | Sequence[own.OwnSense]
 
 
 def read(path: Path) -> list[own.OwnSense]:
@@ -49,3 +53,10 @@ def dumps(senses: Iterable[own.OwnSense]) -> str:
             lines += ["examples = [", *(f"    {_quoted(text)}," for text in sense.examples), "]"]
         lines.append("")
     return "\n".join(lines)
+
+
+def load(senses: Senses) -> Sequence[own.OwnSense]:
+    """Senses from a file, from a mapping of the same shape, or as they are."""
+    if isinstance(senses, str | os.PathLike):
+        return read(Path(senses))
+    return own.parse(senses) if isinstance(senses, Mapping) else senses

@@ -12,7 +12,7 @@ from whichsense import pos as parts
 from whichsense.arrays import Ints, bounds_of
 from whichsense.errors import NotFoundError
 from whichsense.inventory import morphology, terms
-from whichsense.inventory.sense import Sense
+from whichsense.inventory.sense import Sense, Senses
 from whichsense.inventory.tables import CAPITALISED, SEPARATOR, Tables
 
 _NAME = re.compile(r"(.+)\.([nvasr])\.(\d+)")
@@ -124,8 +124,7 @@ class Inventory:
         form = morphology.normalise(word)
         entries = self.entries(form)
         if not entries:
-            alike = [w for w in self.lemmas if w[:1] == form[:1] and abs(len(w) - len(form)) < 3]
-            near = ", ".join(difflib.get_close_matches(form, alike, 5, 0.7)).replace("_", " ")
+            near = ", ".join(self._near_spellings(form)).replace("_", " ")
             hint = f" Did you mean: {near}?" if near else ""
             raise NotFoundError(f"{word!r} is not in {self.name}.{hint}")
         wanted = [entry for entry in entries if pos in (None, entry % 4)]
@@ -135,6 +134,16 @@ class Inventory:
                 f"{word!r} has no {parts.NAMES[pos]} sense in {self.name}, only {has} senses."
             )
         return wanted
+
+    def _near_spellings(self, form: str) -> list[str]:
+        def merit(lemma: str) -> float:
+            count = self.entry_counts[4 * self.lemma_numbers[lemma] :][:4].sum()
+            swapped = sorted(lemma) == sorted(form)
+            likeness = difflib.SequenceMatcher(None, form, lemma).ratio()
+            return likeness + 0.15 * swapped + 0.01 * float(np.log1p(count))
+
+        alike = [w for w in self.lemmas if w[:1] == form[:1] and abs(len(w) - len(form)) < 3]
+        return sorted(difflib.get_close_matches(form, alike, 50, 0.7), key=merit, reverse=True)[:5]
 
     def meant(self, word: str, pos: int | None = None) -> list[int]:
         """The entries that a user means by a word: its own if it is a lemma, else its lemmas'."""
@@ -150,7 +159,7 @@ class Inventory:
         wanted = parts.parse(pos)
         entries = sorted(self.entries(morphology.normalise(word)), key=lambda entry: entry % 4)
         rows = (row for e in entries if wanted in (None, e % 4) for row in self.rows(e))
-        return list(dict.fromkeys(Sense(self, row) for row in rows))
+        return Senses(dict.fromkeys(Sense(self, row) for row in rows))
 
     def sense(self, identifier: str) -> Sense:
         """Find a sense by name, sense key, id (offset and part of speech) or ILI id."""

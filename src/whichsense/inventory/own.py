@@ -31,6 +31,7 @@ class OwnSense:
     cues: list[str] = field(default_factory=list)
     wordnet: list[str] = field(default_factory=list)
     pos: str | None = None
+    count: int = 0  # of the uses that a model learned it from
 
     @property
     def linked(self) -> list[Sense]:
@@ -101,7 +102,7 @@ def inventory(senses: Sequence[OwnSense], name: str = "the senses given") -> Inv
             Synset(
                 sense.label,
                 min(allowed),
-                [Member(sense.word, number)],
+                [Member(sense.word, number, count=sense.count)],
                 gloss=sense.gloss or "; ".join(other.gloss or "" for other in linked),
                 examples=sense.examples + [text for other in linked for text in other.examples],
                 cues=sense.cues + described,

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from whichsense import markup
 from whichsense import pos as parts
 
 if TYPE_CHECKING:
@@ -23,6 +24,9 @@ class Sense:
 
     def __repr__(self) -> str:
         return f"Sense({self.name or self.id!r})"
+
+    def _repr_html_(self) -> str:
+        return markup.sense_html(self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sense) and self._identity() == other._identity()
@@ -147,3 +151,10 @@ class Sense:
         while above := [sense for sense in path[-1].hypernyms if sense not in path]:
             path.append(above[0])
         return path
+
+
+class Senses(list[Sense]):
+    """A list that a notebook shows as a table."""
+
+    def _repr_html_(self) -> str:
+        return markup.senses_html(self)

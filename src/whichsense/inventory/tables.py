@@ -88,18 +88,18 @@ class Tables:
     """Named arrays, held in memory or mapped from a folder on first use."""
 
     def __init__(self, arrays: dict[str, NDArray[Any]], folder: Path | None = None) -> None:
-        self._arrays, self._folder = arrays, folder
+        self.arrays, self._folder = arrays, folder
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        if name not in self._arrays and self._folder:
-            self._arrays[name] = np.asarray(np.load(self._folder / f"{name}.npy", mmap_mode="r"))
-        return self._arrays[name]
+        if name not in self.arrays and self._folder:
+            self.arrays[name] = np.asarray(np.load(self._folder / f"{name}.npy", mmap_mode="r"))
+        return self.arrays[name]
 
     def strings(self, name: str) -> Strings:
         return Strings(self[name], self[f"{name}.bounds"])
 
     def put(self, name: str, values: Iterable[int], dtype: type = np.int32) -> None:
-        self._arrays[name] = np.fromiter(values, dtype)
+        self.arrays[name] = np.fromiter(values, dtype)
 
     def put_ragged(self, name: str, groups: Sequence[Sequence[int]]) -> None:
         self.put(name, (value for group in groups for value in group))
@@ -107,12 +107,12 @@ class Tables:
 
     def put_strings(self, name: str, values: Iterable[str]) -> None:
         encoded = [value.replace("\0", " ").encode(errors="replace") for value in values]
-        self._arrays[name] = np.frombuffer(b"".join(encoded), np.uint8)
+        self.arrays[name] = np.frombuffer(b"".join(encoded), np.uint8)
         self.put(f"{name}.bounds", bounds_of(ints(map(len, encoded))))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True)
-        for name, array in self._arrays.items():
+        for name, array in self.arrays.items():
             np.save(folder / f"{name}.npy", array)
 
 

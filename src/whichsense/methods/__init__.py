@@ -10,9 +10,9 @@ from whichsense.inventory.own import OwnSense
 from whichsense.methods.base import Calibration, Method
 from whichsense.runtime import MODELS
 
-DEFAULT = "extended-lesk"
+DEFAULT = "neural"
 LESK = ("simplified-lesk", "original-lesk", "extended-lesk", "corpus-lesk")
-NAMES = (*LESK, "first-sense")
+NAMES = ("neural", "fast", *LESK, "first-sense")
 WEIGHTINGS = ("idf", "stopwords")
 
 
@@ -46,6 +46,19 @@ def build(
         from whichsense.methods.first_sense import FirstSense
 
         return FirstSense(calibration(name))
+
+    if name not in LESK and inventory.closed:
+        from whichsense.methods import prototypes
+
+        return prototypes.method(name, inventory, senses)
+
+    if name not in LESK:
+        from whichsense.methods import encoder, fast, neural
+
+        folder, contexts = (
+            ("fast", fast.contexts) if name == "fast" else ("encoder", encoder.encoder_contexts)
+        )
+        return neural.VectorMethod(folder, inventory, calibration(name), contexts)
 
     from whichsense.methods import lesk
 

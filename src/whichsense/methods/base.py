@@ -11,6 +11,7 @@ from whichsense.inventory import Inventory
 from whichsense.pos import VERB
 from whichsense.text.analysis import Analysis
 from whichsense.text.occurrences import Readings
+from whichsense.uses import Spans
 
 
 @dataclass
@@ -77,9 +78,10 @@ class Candidates:
         return np.diff(self.bounds) > 1
 
     @property
-    def head_last(self) -> Ints:
-        """Like `last`, but a verb is read at its first word, wherever its particle stands."""
-        return np.where(self.entries[self.bounds[:-1]] % 4 == VERB, self.first + 1, self.last)
+    def heads(self) -> Spans:
+        """Where each occurrence is read: a verb at its first word, wherever its particle stands."""
+        verb = (self.entries[self.bounds[:-1]] % 4 == VERB) & (not self.inventory.closed)
+        return Spans(self.analysis, self.first, np.where(verb, self.first + 1, self.last))
 
     def select(self, occurrences: Ints) -> tuple[Self, Ints]:
         """Some of the occurrences, and where their candidates stand in `rows`."""

@@ -7,20 +7,35 @@
 5. Take the best, or the commonest sense if nothing is shared (`whichsense.choices`).
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from whichsense.arrays import Floats, Ints, bounds_of, group_argmax, owners, ranges, runs
+from whichsense.arrays import (
+    Floats,
+    Ints,
+    bounds_of,
+    group_argmax,
+    group_max,
+    ints,
+    owners,
+    ranges,
+    runs,
+)
 from whichsense.inventory import Inventory, wordnet
 from whichsense.inventory.terms import STOP_WORDS
 from whichsense.methods.base import Calibration, Candidates, Evidence, Scores
 from whichsense.methods.signatures import incidence, plain_words, scale_rows, signatures
 from whichsense.text.lemmas import lemmatiser
 
+Signature = Callable[[Ints], csr_array]
+
 _SLICE = 2000  # occurrences scored at once, which bounds memory
-_FARTHEST = 400  # tokens on either side, whatever the window
+_TOPIC_DECAY, _COMPANY_DECAY = 0.7, 1.5
+_INDIRECT, _CHANCE = 0.06, 1.2
+_DENSE = 100  # occurrences whose rows are made dense at once
+_FARTHEST = 200  # tokens on either side, whatever the window
 
 
 class SimplifiedLesk:
@@ -34,7 +49,7 @@ class SimplifiedLesk:
         self.calibration = calibration
         self.window = self.default_window if window is None else window
         self.signatures = signatures(inventory)
-        self.weights: Floats = np.ones(len(self.signatures.terms))
+        self.weights: Floats = np.ones(len(self.signatures.terms), np.float32)
 
     def signature(self, synsets: Ints) -> csr_array:
         # A user's sense may have examples and no gloss.
@@ -43,10 +58,6 @@ class SimplifiedLesk:
             if self.signatures.inventory.closed
             else self.signatures.glosses
         )[synsets]
-
-    def nearness(self, distances: Ints) -> Floats:
-        """How much a context word counts, by its distance in tokens."""
-        return np.ones(len(distances))
 
     def context_tokens(self, candidates: Candidates) -> tuple[Ints, Ints]:
         """Pairs of an occurrence and another token in its window."""
@@ -77,40 +88,56 @@ class SimplifiedLesk:
         return by_token
 
     def context(self, candidates: Candidates) -> csr_array:
-        """One row for each occurrence. The word itself is no evidence, wherever it stands."""
+        """Occurrences by terms: how many tokens away the term's nearest use is.
+
+        The word itself is no evidence, wherever it stands.
+        """
         terms, (occurrence, token) = self.token_terms(candidates), self.context_tokens(candidates)
-        counted = (terms >= 0).any(1)[token]
-        occurrence, token = occurrence[counted], token[counted]
-        pair, place = np.nonzero(terms[token] >= 0)
-        occurrence, token, term = occurrence[pair], token[pair], terms[token[pair], place]
-        own = (term == terms[candidates.first, 0][occurrence]) | (
-            term == terms[candidates.last - 1, 0][occurrence]
-        )
-        # Sorted so that a repeated term counts once, at its nearest place.
-        distance = np.abs(token - candidates.first[occurrence]).clip(max=1023)
-        cells = np.sort((((occurrence * len(self.weights) + term) << 10) + distance)[~own])
+        first, last, width = candidates.first, candidates.last, max(len(self.weights), 1)
+        found = []
+        for column in terms.T[(terms >= 0).any(0)]:
+            at = np.flatnonzero(column[token] >= 0)
+            whose, term = occurrence[at], column[token[at]]
+            distance = np.maximum(first[whose] - token[at], token[at] - last[whose] + 1)
+            own = (term == terms[first, 0][whose]) | (term == terms[last - 1, 0][whose])
+            found.append((((whose * width + term) << 10) + distance)[~own])
+        cells = np.sort(np.concatenate([ints(()), *found]))
         cells = cells[runs(cells >> 10)[:-1]]
-        occurrence, term = np.divmod(cells >> 10, max(len(self.weights), 1))
-        values = (self.weights[term] * self.nearness(cells & 1023)).astype(np.float32)
-        bounds = bounds_of(np.bincount(occurrence, minlength=len(candidates)))
-        return csr_array(
-            (values, term.astype(np.int32), bounds.astype(np.int32)),
-            (len(candidates), len(self.weights)),
+        whose, term = np.divmod(cells >> 10, width)
+        context = incidence(
+            term, bounds_of(np.bincount(whose, minlength=len(first))), len(self.weights)
         )
+        context.data *= cells & 1023
+        return context
+
+    def shared(
+        self, candidates: Candidates, context: csr_array, signature: Signature, decay: float = 0
+    ) -> csr_array:
+        """Candidates by terms: signature times context. With `decay`, far words count less."""
+        synsets, which = np.unique(candidates.synsets, return_inverse=True)
+        signatures = signature(synsets)
+        signatures.sort_indices()
+        return signatures[which].multiply(self.weighted(context, decay)[candidates.occurrence])
+
+    def weighted(self, context: csr_array, decay: float) -> csr_array:
+        nearness = (3 / (np.arange(1024, dtype=np.float32) + 2)) ** decay
+        values = self.weights[context.indices] * nearness[context.data.astype(np.intp)]
+        return csr_array((values, context.indices, context.indptr), context.shape)
 
     def overlap(self, candidates: Candidates) -> csr_array:
-        """One row for each candidate: what each term adds to its score."""
-        synsets, which = np.unique(candidates.synsets, return_inverse=True)
-        signature = self.signature(synsets)
-        signature.sort_indices()
-        return signature[which].multiply(self.context(candidates)[candidates.occurrence])
+        """Candidates by terms: what each term adds to the score."""
+        return self.shared(candidates, self.context(candidates), self.signature)
+
+    def total(self, candidates: Candidates) -> Floats:
+        totals: Floats = self.overlap(candidates).sum(1)
+        return totals
 
     def score(self, candidates: Candidates) -> Scores:
         values = np.zeros(len(candidates.rows))
         scored = np.flatnonzero(candidates.ambiguous | candidates.inventory.closed)
         for start in range(0, len(scored), _SLICE):
             some, at = candidates.select(scored[start : start + _SLICE])
-            values[at] = self.overlap(some).sum(1)
+            values[at] = self.total(some)
         return Scores(values)
 
     def context_words(self, candidates: Candidates) -> dict[str, list[int]]:
@@ -203,24 +230,22 @@ class ExtendedLesk(SimplifiedLesk):
     """Widens each signature with examples and related senses, and weighs rare, near words most."""
 
     by_score_alone = False
-    default_window = 2
+    default_window = 8
 
     def __init__(self, inventory: Inventory, calibration: Calibration, window: int | None) -> None:
         super().__init__(inventory, calibration, window)
         self.weights = self.signatures.idf
 
-    def counts(self, synsets: Ints) -> csr_array:
-        return self.signatures.widened(synsets)
+    def unit(self, counts: csr_array) -> csr_array:
+        """Weighted, and of length one, so that a sense gains nothing from a long entry."""
+        counts.data *= self.weights[counts.indices]
+        return scale_rows(counts, np.sqrt(counts.power(2).sum(1)).clip(1e-9) ** -1)
 
     def signature(self, synsets: Ints) -> csr_array:
-        """Of unit length, so that a sense gains nothing from a long entry."""
-        counts = self.counts(synsets)
-        counts.data = np.log1p(counts.data) * self.weights[counts.indices].astype(np.float32)
-        lengths = np.sqrt(np.bincount(owners(counts.indptr), counts.data**2, len(synsets)))
-        return scale_rows(counts, 1 / lengths.clip(1e-9))
+        return self.unit(self.signatures.widened(synsets))
 
-    def nearness(self, distances: Ints) -> Floats:
-        return (3 / (distances + 2)) ** 0.5
+    def overlap(self, candidates: Candidates) -> csr_array:
+        return self.shared(candidates, self.context(candidates), self.signature, _TOPIC_DECAY)
 
 
 class CorpusLesk(ExtendedLesk):
@@ -237,25 +262,50 @@ class CorpusLesk(ExtendedLesk):
         super().__init__(inventory, calibration, window)
         self.keeps_stop_words = weighting == "idf"
         if not self.keeps_stop_words:
-            self.weights = 1.0 * self.signatures.is_content(np.arange(len(self.weights)))
+            self.weights = self.signatures.is_content(np.arange(len(self.weights))).astype(
+                np.float32
+            )
         elif documents is not None:
             self.weights = self.signatures.idf_in(documents)
 
-    def counts(self, synsets: Ints) -> csr_array:
-        counts = super().counts(synsets)
-        return (
-            counts + 0.5 * self.signatures.tagged(synsets)
-            if self.signatures.inventory is wordnet()
-            else counts
+    def overlap(self, candidates: Candidates) -> csr_array:
+        context, known = self.context(candidates), self.signatures
+        if known.inventory.closed:
+            # A user's senses have a few sample sentences each, and get the textbook's plain sum.
+            return self.shared(candidates, context, known.own_text.__getitem__)
+        # A dictionary tells a sense's topic, which far words show too; a corpus tells its company.
+        company = self.shared(
+            candidates, context, lambda s: self.unit(known.tagged(s)), _COMPANY_DECAY
         )
+        return self.shared(candidates, context, self.signature, _TOPIC_DECAY) + company
 
-    # A user's senses have a few sample sentences each, and get the textbook's plain sum.
-    def signature(self, synsets: Ints) -> csr_array:
-        return (SimplifiedLesk if self.signatures.inventory.closed else ExtendedLesk).signature(
-            self, synsets
-        )
+    def total(self, candidates: Candidates) -> Floats:
+        direct = super().total(candidates)
+        if self.signatures.inventory.closed:
+            return direct
+        return direct + (group_max(direct, candidates.bounds) > 0) * self.indirect(candidates)
 
-    def nearness(self, distances: Ints) -> Floats:
-        return (SimplifiedLesk if self.signatures.inventory.closed else ExtendedLesk).nearness(
-            self, distances
-        )
+    def indirect(self, candidates: Candidates) -> Floats:
+        """What a signature shares with the glosses of the context's words, beyond chance."""
+        defined, typical = self.signatures.definitions
+        context = self.weighted(self.context(candidates), _TOPIC_DECAY)
+        synsets, which = np.unique(candidates.synsets, return_inverse=True)
+        signature = self.signature(synsets)[which]
+        row = owners(signature.indptr)
+        whose, term = candidates.occurrence[row], signature.indices
+        found = np.zeros(len(term))
+        for start in range(0, len(candidates), _DENSE):
+            at = slice(*np.searchsorted(whose, [start, start + _DENSE]))
+            found[at] = (context[start : start + _DENSE] @ defined).toarray()[
+                whose[at] - start, term[at]
+            ]
+        found -= _CHANCE * context.sum(1)[whose] * typical[term]
+        other = term != self.token_terms(candidates)[candidates.first, 0][whose]
+        return _INDIRECT * np.bincount(row, found * other * signature.data, len(which))
+
+    def explain(self, candidates: Candidates) -> tuple[list[str], list[Evidence]]:
+        words, evidence = super().explain(candidates)
+        rest = self.total(candidates) - super().total(candidates)
+        for at in np.flatnonzero(rest):
+            evidence[at].note = f"{rest[at]:+.4f} from the glosses of the context's words"
+        return words, evidence

@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from whichsense.arrays import Bools, Floats, Ints, bounds_of, ints, owners
 from whichsense.errors import InputError
-from whichsense.inventory import Inventory, wordnet
+from whichsense.inventory import Inventory, wordnet, wordnet30_synsets
 from whichsense.inventory.terms import is_stop, words_of
 from whichsense.runtime import MODELS
 from whichsense.text.tokens import FormTable
 
+TAGGED_STEP = 0.05  # SemCor's counts are stored as log(1 + count) in steps of this size
 _MOST_TERMS = 3  # of one token, such as "o'clock"
+_HUB = 25  # links
 _MOST_NEIGHBOURS = 12  # beyond this, a sense's neighbours share their weight
 
 
@@ -34,12 +36,6 @@ def _renumbered(columns: Ints, bounds: Ints, width: int) -> csr_array:
 def scale_rows(matrix: csr_array, factors: Floats) -> csr_array:
     matrix.data *= factors[owners(matrix.indptr)]
     return matrix
-
-
-@cache
-def _semcor() -> dict[str, Ints]:
-    with np.load(MODELS / "semcor" / "sentences.npz") as saved:
-        return dict(saved)
 
 
 class Signatures:
@@ -87,37 +83,69 @@ class Signatures:
 
     @cached_property
     def _described(self) -> csr_array:
-        return self.glosses + self._bag("words") + 0.7 * self._bag("examples")
+        return self.glosses + self._bag("words") + self._bag("examples")
 
     @cached_property
     def _links(self) -> csr_array:
         tables = self.inventory.tables
         return incidence(tables["link"], tables["link.bounds"], len(tables["synset.pos"]))
 
+    @cached_property
+    def _onward_links(self) -> csr_array:
+        """For a second step, which does not pass through a hub such as "person"."""
+        degrees = np.diff(self._links.indptr)
+        onward = scale_rows(self._links.copy(), (degrees < _HUB) / degrees.clip(1) ** 0.5)
+        onward.eliminate_zeros()
+        return onward
+
     def widened(self, synsets: Ints) -> csr_array:
-        """Gloss, examples and synonyms, and at half weight those of every related synset."""
-        links = self._links[synsets]
-        links = scale_rows(
-            links, 0.5 * np.minimum(1, _MOST_NEIGHBOURS / np.diff(links.indptr).clip(1)) ** 0.5
-        )
-        return self._described[synsets] + links @ self._described
+        """Gloss, examples and synonyms, and at less weight those of synsets one or two links away."""
+        near = self._links[synsets]
+        crowding = np.maximum(1, np.diff(near.indptr) / _MOST_NEIGHBOURS) ** 0.5
+        near = scale_rows(near, 0.4 / crowding)
+        itself = incidence(synsets, np.arange(len(synsets) + 1), near.shape[1])
+        counts = (itself + near + 0.4 * near @ self._onward_links) @ self._described
+        counts.data = np.log1p(counts.data)
+        return counts
 
     @cached_property
-    def _tagged(self) -> tuple[csr_array, csr_array]:
-        saved = _semcor()
-        known = self.inventory.term_numbers
-        numbers = ints(known.get(term, -1) for term in saved["terms"].tobytes().decode().split())
-        bounds = bounds_of(saved["sentence_sizes"])
-        sentences = _renumbered(numbers[saved["sentence_terms"]], bounds, len(self.terms))
-        uses = incidence(
-            saved["synset_sentences"], bounds_of(saved["synset_sizes"]), len(bounds) - 1
-        )
-        return uses, sentences
+    def _tagged(self) -> csr_array:
+        with np.load(MODELS / "semcor" / "counts.npz") as saved:
+            known = self.inventory.term_numbers
+            numbers = ints(
+                known.get(term, -1) for term in saved["terms"].tobytes().decode().split()
+            )
+            # A last, empty row serves the synsets that WordNet 3.0 lacks.
+            bounds = bounds_of(np.append(saved["sizes"], 0))
+            columns, values = (
+                numbers[saved["columns"]],
+                saved["log_counts"] * np.float32(TAGGED_STEP),
+            )
+        counts = _renumbered(columns, bounds, len(self.terms))
+        counts.data = values[columns >= 0]
+        return counts
 
     def tagged(self, synsets: Ints) -> csr_array:
-        """In how many of SemCor's sentences each term stands with each of WordNet's synsets."""
-        uses, sentences = self._tagged
-        return uses[synsets] @ sentences
+        """The words around each synset's uses in SemCor."""
+        return self._tagged[wordnet30_synsets(self.inventory)[synsets]]
+
+    @cached_property
+    def definitions(self) -> tuple[csr_array, Floats]:
+        """Terms by terms: the weighted words that define each word's common senses; and the same
+        for a typical word."""
+        inventory, tables = self.inventory, self.inventory.tables
+        term = ints(inventory.term_numbers.get(t, -1) for t in inventory.fold(inventory.lemmas))
+        term = term[tables["row.entry"] // 4]
+        share = tables["row.count"] + 0.3
+        share /= np.bincount(term + 1, share)[term + 1]
+        common = (share > 0.2) & self.is_content(term)
+        senses = (share[common].astype(np.float32), (term[common], tables["row.synset"][common]))
+        meanings = csr_array(senses, self.glosses.shape[::-1])
+        defined = meanings @ (self.glosses + self._bag("words"))
+        defined.data *= self.idf[defined.indices] * self.is_content(defined.indices)
+        defined.eliminate_zeros()
+        use = self._frequencies * self.idf
+        return defined, (use / use.sum()) @ defined
 
     @cached_property
     def _frequencies(self) -> Ints:
@@ -147,7 +175,7 @@ class Signatures:
 
 def _idf(found: Ints, total: int) -> Floats:
     """log2(documents / documents with the word); a word in none weighs as if it were in one."""
-    weights: Floats = np.log2(total / np.maximum(found, 1))
+    weights: Floats = np.log2(total / np.maximum(found, 1), dtype=np.float32)
     return weights
 
 

@@ -23,7 +23,9 @@ class Service:
 
     def __init__(self, tagger: Tagger) -> None:
         self.default = tagger
-        self._settings: dict[str, Any] = tagger._settings | {"method": tagger.method}
+        self._settings: dict[str, Any] = tagger.settings
+        # A model by itself has one method, its own.
+        self.methods = list(methods.NAMES) if tagger.method in methods.NAMES else [tagger.method]
         self.inventory: Inventory = self._settings["inventory"] or wordnet()
         self._build = lru_cache(maxsize=16)(self._build_tagger)
         # The page asks about one word of a text after another, with each method.
@@ -32,6 +34,8 @@ class Service:
 
     def _tagger(self, options: Options) -> Tagger:
         given = options.model_dump(include=set(Options.model_fields), exclude_none=True)
+        if options.method == self.default.method:
+            del given["method"]
         return self._build(json.dumps(given)) if given else self.default
 
     def _build_tagger(self, options: str) -> Tagger:
@@ -39,7 +43,7 @@ class Service:
         replaced: set[str] = set()
         if "senses" in given:
             replaced |= {"model", "with_wordnet"}
-        if given.get("method", self.default.method) != self.default.method:
+        if "method" in given:
             replaced |= {"window", "weighting", "documents"}  # they suit the server's method only
         return Tagger(**{name: settings[name] for name in settings.keys() - replaced} | given)
 

@@ -1,7 +1,10 @@
 """A batch of documents with what is known of its tokens, each part worked out on first use."""
 
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 from whichsense.arrays import Floats, Ints
 from whichsense.documents import Document
@@ -13,6 +16,14 @@ from whichsense.text.tokens import tokenise
 class Analysis:
     def __init__(self, documents: Sequence[Document]) -> None:
         self.tokens = tokenise(documents)
+
+    def hiding(self, token: int) -> Self:
+        """The same batch with a word that says nothing in one token's place."""
+        other, form = copy(self), self.tokens.form.copy()
+        form[token] = len(self.tokens.forms)
+        other.tokens = replace(self.tokens, forms=[*self.tokens.forms, "\N{SNOWMAN}"], form=form)
+        vars(other).pop("form_vectors", None)
+        return other
 
     @cached_property
     def form_vectors(self) -> Floats:

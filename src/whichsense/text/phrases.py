@@ -142,8 +142,10 @@ def joining_hyphens(tokens: Tokens) -> Bools:
     return joining
 
 
-def features(inventory: Inventory, tokens: Tokens, classes: Floats, matches: Matches) -> Floats:
-    """What tells an expression from chance neighbours; weighed by its part of speech."""
+def features(
+    inventory: Inventory, tokens: Tokens, classes: Floats, matches: Matches, count: Ints
+) -> Floats:
+    """What tells an expression from chance neighbours. `count` is how often each was tagged."""
     first, last = matches.first, matches.last
     padded = np.vstack([classes, np.zeros((1, classes.shape[1]), np.float32)])
     before, after = tokens.neighbours(first, [-1])[:, 0], tokens.neighbours(last - 1, [1])[:, 0]
@@ -152,7 +154,6 @@ def features(inventory: Inventory, tokens: Tokens, classes: Floats, matches: Mat
     )
     lower = ints(pieces.case_of(tokens.word(at)) == pieces.LOWER for at in first.tolist()) > 0
     hyphenated = joining_hyphens(tokens)[first + 1]
-    count = inventory.entry_counts[matches.entry]
     facts = [np.ones(len(first)), matches.inflected, hyphenated, last - first > 2, named & lower]
     facts += [named & ~lower, count > 0, np.log1p(count) / 2]
     return np.column_stack(
@@ -171,9 +172,15 @@ def _weights() -> tuple[Floats, Floats]:
 def log_odds(inventory: Inventory, tokens: Tokens, classes: Floats, matches: Matches) -> Floats:
     """The log odds that each match is meant as an expression."""
     weights, biases = _weights()
-    odds = (features(inventory, tokens, classes, matches) * weights[matches.entry % 4]).sum(1)
+    count = inventory.entry_counts[matches.entry]
+    odds = (features(inventory, tokens, classes, matches, count) * weights[matches.entry % 4]).sum(
+        1
+    )
     if inventory is wordnet():
         odds += biases[matches.entry]
+    else:
+        same = [wordnet().entry(inventory.lemmas[e // 4], e % 4) for e in matches.entry.tolist()]
+        odds += [0 if entry is None else biases[entry] for entry in same]
     # SemCor seldom marks a split verb, so the tagger's finding a particle decides.
     return np.where(matches.particle >= 0, 1, odds)
 

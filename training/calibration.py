@@ -1,0 +1,120 @@
+"""Fit each method's `Calibration` on text that the method was not trained on."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+
+from whichsense import Document, Tagger
+from whichsense.arrays import Bools, Floats, Ints, group_argmax, group_softmax
+from whichsense.formats import semeval
+from whichsense.inventory import wordnet
+from whichsense.methods.base import Calibration
+from whichsense.text.passages import Passage
+
+from training import corpora
+
+
+# These take no prior: it would buy a little accuracy with many of the rare senses.
+_LEARNED = ("neural", "fast")
+# Among senses that SemCor lacks, the earlier is the likelier. SemCor itself cannot show by how
+# much; MASC shows about -1 with half the weight on counts, and this goes a cautious part of the way.
+_NUMBER = -0.25
+
+
+@dataclass
+class Trials:
+    """Ambiguous occurrences: each candidate's features, in `Calibration`'s order, and truth."""
+
+    features: Floats
+    right: Bools
+    bounds: Ints
+
+    def chances(self, weights: Floats) -> Floats:
+        return group_softmax(self.features @ weights, self.bounds)
+
+    def loss(self, weights: Floats) -> float:
+        return -np.log(np.add.reduceat(self.chances(weights) * self.right, self.bounds[:-1])).mean()
+
+    def hits(self, weights: Floats) -> Bools:
+        return self.right[group_argmax(self.features @ weights, self.bounds)]
+
+    def fit(self, free: Sequence[int], start: Sequence[float] = (0, 0, 0, 1)) -> Floats:
+        """The likeliest weights, of which only the `free` ones may leave their start."""
+
+        def filled(values: Floats) -> Floats:
+            weights = np.array(start, float)
+            weights[list(free)] = values
+            return weights
+
+        return filled(
+            minimize(lambda v: self.loss(filled(v)), np.array(start, float)[list(free)]).x
+        )
+
+
+def tuning_documents(data: Path) -> list[Document]:
+    """SemCor's held-out documents, and SemEval-2007."""
+    stem = data / "raganato" / "semeval2007" / "semeval2007"
+    keys = semeval.read_keys(stem.with_suffix(".gold.key.txt"))
+    with stem.with_suffix(".data.xml").open("rb") as file:
+        semeval2007 = [
+            replace(d, instances=[i._replace(senses=keys[i.id]) for i in d.instances or ()])
+            for d in semeval.read(file, stem.name)
+        ]
+    return [*corpora.semcor(data)[1], *semeval2007]
+
+
+def trials(tagger: Tagger, documents: Sequence[Document], *, raw: bool = False) -> Trials:
+    texts = [Document(d.text) for d in documents] if raw else documents
+    (choices,) = tagger.tag_batch(
+        [Passage(n, 0, d, range(len(d.text))) for n, d in enumerate(texts)]
+    )
+    c, tokens = choices.candidates, choices.candidates.analysis.tokens
+    truth = {
+        (number, i.start): [wordnet().sense(key).row for key in i.senses]
+        for number, document in enumerate(documents)
+        for i in document.instances or ()
+    }
+    places = list(zip(tokens.document[c.first], tokens.start[c.first], strict=True))
+    right = np.array(
+        [row in truth.get(places[o], ()) for o, row in zip(c.occurrence, c.rows, strict=True)]
+    )
+    some, at = c.select(np.flatnonzero(c.ambiguous & np.logical_or.reduceat(right, c.bounds[:-1])))
+    leaked = [rows[0] for (n, _), rows in truth.items() if "brown" in (documents[n].source or "")]
+    count, number = _frequencies_without(leaked)
+    columns = [choices.scores[at], count[some.rows], number[some.rows], some.reading]
+    return Trials(np.column_stack(columns), right[at], some.bounds)
+
+
+def _frequencies_without(tagged: list[int]) -> tuple[Floats, Floats]:
+    """WordNet's counts and sense numbers come from all of SemCor, so they would flatter the prior
+    on the held-out documents. Take those's tags out, and let ties that they broke fall by chance."""
+    tables = wordnet().tables
+    counts, entries = tables["row.count"].copy(), tables["row.entry"]
+    np.subtract.at(counts, tagged, 1)
+    first = tables["entry.bounds"][entries]
+    place = (np.arange(len(counts)) - first).astype(float)
+    place[tagged] = np.random.default_rng(0).uniform(-0.5, wordnet().entry_sizes[entries[tagged]])
+    number = np.argsort(np.lexsort((place, -counts.clip(0), entries))) - first
+    return np.log1p(counts.clip(0)), np.log1p(number)
+
+
+def fit(name: str, tagger: Tagger, documents: Sequence[Document], models: Path) -> None:
+    """Fit one method and store its weights under `name`."""
+    given = trials(tagger, documents)
+    if tagger.method in _LEARNED:
+        weights = given.fit([0])
+    else:
+        weights = given.fit([1] if name == "first-sense" else [0, 1], (0, 0, _NUMBER, 1))
+    weights = trials(tagger, documents, raw=True).fit([3], weights)
+    store(name, Calibration(*weights.round(3).tolist()), models)
+    print(f"{name}: {given.hits(weights).mean():.4f} with {weights.round(3)}", flush=True)
+
+
+def store(name: str, calibration: Calibration, models: Path) -> None:
+    path = models / "calibration.json"
+    stored = json.loads(path.read_text()) if path.exists() else {}
+    path.write_text(json.dumps(stored | {name: calibration._asdict()}, indent=1) + "\n")

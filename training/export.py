@@ -1,0 +1,146 @@
+"""Write the encoder and the sense vectors as the package loads them.
+
+Activations are quantised with scales fixed here, not taken from each batch, so that a document's
+answers never depend on its company.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+
+from whichsense.inventory import wordnet
+
+from training import network
+from training.glosses import competing_synsets
+from training.graph import Graph, array, quantise
+from training.neural import Model, Rows
+
+# Without VNNI, x86 adds pairs of products in 16 bits, which full 8-bit weights could overflow.
+_MOST_WEIGHT = 63
+
+
+def pieces(models: Path) -> None:
+    """The base model's word pieces and their vectors, which training leaves as they are."""
+    folder = models / "encoder"
+    folder.mkdir(parents=True, exist_ok=True)
+    numbers = AutoTokenizer.from_pretrained(network.BASE).get_vocab()
+    (folder / "vocab.txt").write_text(
+        "".join(f"{p}\n" for p in sorted(numbers, key=numbers.get)), "utf-8"
+    )
+    table = AutoModel.from_pretrained(network.BASE).embeddings.word_embeddings.weight
+    values, scales = quantise(array(table), 1)
+    np.save(folder / "pieces.npy", values)
+    np.save(folder / "piece_scales.npy", scales)
+
+
+@torch.no_grad()
+def senses(model: Model, models: Path) -> None:
+    synsets, folder = competing_synsets(), models / "senses"
+    values, scales = quantise(array(model.senses(np.arange(len(synsets)))), 1)
+    folder.mkdir(exist_ok=True)
+    np.save(folder / "vectors.npy", values)
+    has_vector = np.isin(np.arange(len(wordnet().tables["synset.pos"])), synsets)
+    np.savez_compressed(
+        folder / "index.npz", has_vector=has_vector, scales=scales.astype(np.float16)
+    )
+    np.save(models / "encoder" / "case_bias.npy", 5 * array(model.case_bias).reshape(4, 3))
+
+
+def _inputs(model: Model, rows: Rows) -> dict[nn.Linear, Tensor]:
+    """What each linear layer is given for some sample text."""
+    seen: dict[nn.Linear, list[Tensor]] = {}
+    for at in range(0, len(rows), 8):
+        batch = network.Batch.of(rows[at : at + 8], model.device)
+
+        def record(layer: nn.Linear, x: Tensor, real: Tensor = batch.passage > 0) -> Tensor:
+            seen.setdefault(layer, []).append(x[real].cpu().half())
+            return layer(x)
+
+        model.encoder.states(batch, record)
+    return {layer: torch.cat(parts) for layer, parts in seen.items()}
+
+
+def _rounded(weight: Tensor, x: Tensor) -> tuple[Tensor, Tensor]:
+    """Round (inputs, outputs) weights an input at a time, passing each error on to the inputs
+    that can best make up for it (GPTQ, Frantar et al. 2022)."""
+    scales, weight = weight.abs().amax(0) / _MOST_WEIGHT, weight.clone()
+    gram = x.T @ x
+    gram += 0.02 * gram.diagonal().mean() * torch.eye(len(gram))
+    spread = torch.linalg.cholesky(
+        torch.cholesky_inverse(torch.linalg.cholesky(gram.double())), upper=True
+    ).float()
+    values = torch.zeros_like(weight)
+    for at in range(len(weight)):
+        values[at] = (weight[at] / scales).round().clamp(-_MOST_WEIGHT, _MOST_WEIGHT)
+        error = (weight[at] - values[at] * scales) / spread[at, at]
+        weight[at + 1 :].addr_(spread[at, at + 1 :], error, alpha=-1)
+    return values.to(torch.int8), scales
+
+
+def _products(g: Graph, x: str, sample: Tensor, *layers: nn.Linear) -> list[str]:
+    """Layers that share an input, in 8-bit arithmetic."""
+    sample = sample.float()
+    # Wide channels are narrowed, and their weights widened to match.
+    reach = sample.abs().amax(0)
+    reach = torch.maximum(reach, reach.median())
+    sample = sample / reach
+    low, high = 1.1 * float(sample.min()), 1.1 * float(sample.max())
+    step = np.float32((high - low) / 255)
+    zero = np.uint8(round(-low / step))
+    narrow = g("QuantizeLinear", g("Mul", x, 1 / reach), step, zero)
+    outputs = []
+    for layer in layers:
+        values, scales = _rounded(layer.weight.cpu().T * reach[:, None], sample)
+        operands = narrow, values, step, scales, zero, np.int8(0), layer.bias
+        outputs.append(g("MatMulIntegerToFloat", *operands, domain="com.microsoft"))
+    return outputs
+
+
+@torch.no_grad()
+def encoder(model: Model, sample: Rows, models: Path) -> None:
+    g, seen, bert = Graph(), _inputs(model, sample), model.encoder.bert
+    width, embed = bert.config.hidden_size, bert.embeddings
+
+    def norm(layer: nn.LayerNorm, x: str, added: str) -> str:
+        return g(
+            "LayerNormalization", g("Add", x, added), layer.weight, layer.bias, epsilon=layer.eps
+        )
+
+    def dense(x: str, *layers: nn.Linear) -> list[str]:
+        return _products(g, x, seen[layers[0]], *layers)
+
+    x = g.input("vectors", np.float32, "chunks", "pieces", width)
+    cases = g.input("cases", np.int64, "chunks", "pieces")
+    positions = (
+        embed.position_embeddings.weight[: network.ROW] + embed.token_type_embeddings.weight[0]
+    )
+    x = norm(
+        embed.LayerNorm, x, g("Slice", positions, np.array([0]), g("Shape", x, start=1, end=2))
+    )
+    for depth, layer in enumerate(bert.encoder.layer):
+        if depth == network.FROZEN:
+            x = g("Add", x, g("Gather", model.encoder.cases.weight, cases))
+        if depth == network.MIDDLE:
+            middle = x
+        attend, merge = layer.attention.self, layer.attention.output
+        mixed = g(
+            "MultiHeadAttention",
+            *dense(x, attend.query, attend.key, attend.value),
+            num_heads=bert.config.num_attention_heads,
+            domain="com.microsoft",
+        )
+        x = norm(merge.LayerNorm, x, *dense(mixed, merge.dense))
+        wide = g("Gelu", *dense(x, layer.intermediate.dense))
+        x = norm(layer.output.LayerNorm, x, *dense(wide, layer.output.dense))
+
+    states, head = g("Concat", middle, x, axis=2), model.encoder.head
+    # Every piece carries the chunk's part, so a word's mean is the head's whole result.
+    own, shared = (
+        g.product(states, head.weight[:, : 2 * width]),
+        g.product(x, head.weight[:, 2 * width :]),
+    )
+    vectors = g("Add", own, g("Add", g("ReduceMean", shared, np.array([1])), head.bias))
+    g.save(models / "encoder" / "encoder.onnx", vectors, states)

@@ -1,0 +1,116 @@
+"""Train the fast model against the finished sense vectors."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from whichsense.arrays import bounds_of, ints
+from whichsense.inventory import wordnet
+from whichsense.methods import fast
+from whichsense.methods.vectors import sense_vectors
+from whichsense.text.pieces import shipped_vocabulary
+
+from training.glosses import competing_synsets
+from training.graph import Graph, array
+from training.passages import Passage
+from training.senses import DIMENSIONS, Contest, Contests
+
+_OWN, _BESIDE, _TOPIC, _HIDDEN = 96, 40, 96, 256
+_NEIGHBOURS = len(fast.BEFORE) + len(fast.AFTER)
+_EPOCHS, _PASSAGES = 3, 128
+
+
+class FastModel(nn.Module):
+    def __init__(self, contests: Contests) -> None:
+        super().__init__()
+        self.contests = contests
+        self.senses = torch.from_numpy(sense_vectors(wordnet())[competing_synsets()])
+        self.project = nn.Linear(384, _OWN + _BESIDE + _TOPIC)
+        self.cases = nn.Embedding(3, _OWN + _BESIDE + _TOPIC)
+        nn.init.zeros_(self.cases.weight)
+        width = _OWN + _NEIGHBOURS * _BESIDE + len(fast.WINDOWS) * _TOPIC
+        self.hidden, self.out = nn.Linear(width, _HIDDEN), nn.Linear(_HIDDEN, DIMENSIONS)
+        self.direct = nn.Linear(_TOPIC, DIMENSIONS)
+        self.case_bias = nn.Parameter(torch.zeros(12))
+
+    def forward(self, passages: Sequence[Passage]) -> tuple[Contest, Tensor]:
+        ids, cases = (
+            np.concatenate([getattr(p, name) for p in passages]) for name in ("ids", "cases")
+        )
+        origins = bounds_of(ints(len(p.ids) for p in passages))
+        starts = np.unique(
+            np.concatenate(
+                [at + p.token_bounds for at, p in zip(origins, passages, strict=False)] + [origins]
+            )
+        )
+        vectors = (
+            np.add.reduceat(shipped_vocabulary().vectors(ids), starts[:-1])
+            / np.diff(starts)[:, None]
+        )
+        vectors = torch.tensor(np.vstack([vectors, np.zeros(384)]), dtype=torch.float32)
+        projected = self.project(functional.dropout(8 * vectors, 0.1, self.training))
+        projected = projected + self.cases(torch.tensor([*cases[starts[:-1]], 0]))
+        own, beside, topic = projected.split([_OWN, _BESIDE, _TOPIC], 1)
+
+        targets = [
+            (at, t) for at, p in enumerate(passages) for t in self.contests.usable(p.targets)
+        ]
+        passage = ints(at for at, _ in targets)
+        first, last = (
+            np.searchsorted(
+                starts, origins[passage] + ints(t.places[end] for _, t in targets), "right"
+            )
+            + step
+            for end, step in ((0, -1), (-1, 0))
+        )
+        edges = np.searchsorted(starts, origins)
+        near, low, high = fast.surroundings(first, last, edges[passage], edges[passage + 1])
+        sums = functional.pad(topic.cumsum(0), (0, 0, 1, 0))
+        windows = (sums[high] - sums[low]) / torch.tensor(high - low).sqrt()[:, :, None]
+        x = torch.cat([own[first] + own[last - 1], beside[near].flatten(1), windows.flatten(1)], 1)
+        hidden = functional.dropout(self.hidden(x).relu(), 0.1, self.training)
+        contest = self.contests([target for _, target in targets])
+        contexts = self.out(hidden) + self.direct(windows[:, -1])
+        return contest, 3 * contexts @ self.senses[contest.slots].T + self.case_bias[contest.cases]
+
+    def export(self, folder: Path) -> None:
+        g = Graph()
+        vectors = g("Mul", g.input("vectors", np.float32, "forms", 384), np.float32(8))
+        cases = g("Gather", self.cases.weight, g.input("cases", np.int64, "forms"))
+        projected = g("Add", g.linear(vectors, self.project), cases)
+        edges = np.cumsum([0, _OWN, _BESIDE, _TOPIC])
+        g.save(
+            folder / "forms.onnx", *(g.columns(projected, *edges[at : at + 2]) for at in range(3))
+        )
+
+        g, width = Graph(), self.hidden.in_features
+        x = g.input("features", np.float32, "occurrences", width)
+        deep = g.linear(g("Relu", g.linear(x, self.hidden)), self.out)
+        direct = g.linear(g.columns(x, width - _TOPIC, width), self.direct)
+        g.save(folder / "context.onnx", g("Mul", g("Add", deep, direct), np.float32(3)))
+        np.save(folder / "case_bias.npy", array(self.case_bias).reshape(4, 3))
+
+
+def train(passages: Sequence[Passage], contests: Contests, models: Path, seed: int) -> None:
+    model, chance, passages = FastModel(contests), random.Random(seed), list(passages)
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.1, fused=True)
+    steps = _EPOCHS * -(-len(passages) // _PASSAGES)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, steps, pct_start=0.05)
+    for epoch in range(_EPOCHS):
+        chance.shuffle(passages)
+        losses = []
+        for start in range(0, len(passages), _PASSAGES):
+            contest, scores = model(passages[start : start + _PASSAGES])
+            loss = contest.loss(scores).mean()
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+            schedule.step()
+            losses.append(loss.item())
+        print(f"fast: epoch {epoch + 1}, loss {np.mean(losses):.3f}", flush=True)
+    model.export(models / "fast")
