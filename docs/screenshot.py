@@ -19,8 +19,8 @@ def chromium() -> Iterator[Browser]:
 
 
 def take(browser: Browser, url: str, path: Path) -> None:
-    size = {"width": 1280, "height": 800}
-    with closing(browser.new_page(viewport=size, device_scale_factor=1.5)) as page:
+    size = {"width": 1440, "height": 830}
+    with closing(browser.new_page(viewport=size, device_scale_factor=1.25)) as page:
         page.goto(url)
         page.wait_for_selector(".ranking li")
         page.screenshot(path=path, animations="disabled")

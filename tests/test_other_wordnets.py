@@ -122,7 +122,7 @@ def test_old_and_new_senses_are_chosen(tiny, method):
 
 def test_its_phrases_are_found(tiny):
     tagger = ws.Tagger("first-sense", inventory=tiny)
-    (choice,) = tagger.tag("We filled two server racks.", word="server rack")
+    (choice,) = tagger.tag("We filled two server racks.")
     assert (choice.word, choice.sense.id) == ("server racks", "t-3-n")
 
 

@@ -108,6 +108,21 @@ def test_the_servers_settings_stay_under_a_requests():
     assert tag(client, text=BANK, senses={"money": {"cash": {"gloss": "a"}}})[0]["word"] == "money"
 
 
+def test_a_server_with_a_model():
+    uses = {"firm": "The bank lent us money", "shore": "We sat on the bank of the river"}
+    model = ws.train([{"text": t, "word": "bank", "sense": s} for s, t in uses.items()])
+    client = TestClient(create_app(ws.Tagger(model=model)))
+    (method,) = client.get("/api/health").json()["methods"]  # what the page sends
+    assert tag(client, text=uses["shore"], method=method)[0]["sense"] == "shore"
+    asked = {"text": uses["firm"], "start": 4, "method": method}
+    assert client.post("/api/explain", json=asked).json()["reasons"][0]["sense"] == "firm"
+    assert len(tag(client, text=BANK, with_wordnet=True)) == 4
+    assert (
+        tag(client, text=BANK, method=method, senses={"money": OWN["bank"]})[0]["word"] == "money"
+    )
+    assert client.post("/api/tag", json={"text": BANK, "method": "fast"}).status_code == 422
+
+
 @pytest.mark.parametrize(
     ("request_", "status", "cause"),
     [

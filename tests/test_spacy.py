@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -122,6 +123,16 @@ def test_a_saved_pipeline_needs_no_other_file(own, tmp_path):
     loaded.to_disk(tmp_path / "saved")
     (doc,) = loaded.pipe([BANK], n_process=2)
     assert annotations(doc) == annotations(own(BANK))
+
+
+def test_a_saved_pipeline_holds_its_model(tmp_path):
+    uses = {"firm": BANK, "shore": "We sat on the bank of the river"}
+    rows = [{"text": text, "word": "bank", "sense": sense} for sense, text in uses.items()]
+    ws.train(rows).save(tmp_path / "model")
+    pipeline(method=None, model=str(tmp_path / "model")).to_disk(tmp_path / "saved")
+    shutil.rmtree(tmp_path / "model")
+    spacy.load(tmp_path / "saved").to_disk(tmp_path / "saved")
+    assert spacy.load(tmp_path / "saved")(BANK)[4]._.sense.id == "firm"
 
 
 def test_other_languages_are_refused():

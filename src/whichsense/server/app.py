@@ -10,7 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from whichsense import __version__, methods
+from whichsense import __version__
 from whichsense.formats import senses_file
 from whichsense.inventory import own
 from whichsense.server import problems, schemas
@@ -68,8 +68,9 @@ def _api(service: Service, max_body: int, threads: int) -> APIRouter:
         """A record for every content word of the texts, or for `word` only."""
         texts = request.texts if request.texts is not None else [request.text or ""]
         answer = await batcher.tag(request, texts)
-        kind = Response if isinstance(answer, bytes) else StreamingResponse
-        return kind(answer, media_type="application/json")
+        if isinstance(answer, bytes):
+            return Response(answer, media_type="application/json")
+        return StreamingResponse(answer, media_type="application/json")
 
     @api.post("/explain", response_model=schemas.Explanation)
     async def explain(request: schemas.ExplainRequest) -> dict[str, Any]:
@@ -99,7 +100,7 @@ def _api(service: Service, max_body: int, threads: int) -> APIRouter:
         return schemas.Health(
             version=__version__,
             method=service.default.method,
-            methods=list(methods.NAMES),
+            methods=service.methods,
             inventory=service.inventory.name,
             max_body=max_body,
         )

@@ -30,7 +30,7 @@ class Service:
         self._build = lru_cache(maxsize=16)(self._build_tagger)
         # The page asks about one word of a text after another, with each method.
         self._choices = lru_cache(maxsize=len(methods.NAMES) + 1)(self._tag_passage)
-        self.answers(Question(), [["Load the models before the first request."]])
+        self.answers(Question.model_validate({}), [["Load the models before the first request."]])
 
     def _tagger(self, options: Options) -> Tagger:
         given = options.model_dump(include=set(Options.model_fields), exclude_none=True)

@@ -6,10 +6,12 @@ import { POS, confidence, fill, h, located, marked, note, quotation, senseName, 
 const SHOWN = 4;
 const CLUES = 5;
 const FALLBACK = "The context gave no evidence, so this is the commonest sense.";
+const BY_SCORE = "This method ranks by score alone. Confidence also weighs how common each sense is.";
 const SHARED = "Under each sense are the words that it shares, with what each adds to its score.";
 const INFLUENTIAL = "Under each sense are the words that support it, with the probability it loses without each.";
 const READ_EXAMPLES = ["extended-lesk", "corpus-lesk"];
 const METHODS = {
+  model: "The model that the server was started with.",
   neural: "An encoder reads the word in its context.",
   fast: "A small network weighs the words nearby.",
   "simplified-lesk": "Counts words shared by gloss and sentence.",
@@ -65,6 +67,7 @@ export async function ranking(selection, browse) {
     h("h2.headword", {}, spaced(reasons[0].lemma), h("small", {}, `${POS[reasons[0].pos]} · ${count}`)),
     sentence(selection, explanation),
     explanation.fallback && note(FALLBACK),
+    !explanation.fallback && reasons.some((reason) => reason.confidence > reasons[0].confidence) && note(BY_SCORE),
     h("ol.ranking", {}, items.slice(0, SHOWN)),
     items.length > SHOWN &&
       h("details", {}, h("summary", {}, `${items.length - SHOWN} more`), h("ol.ranking", {}, items.slice(SHOWN))),
