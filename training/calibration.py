@@ -6,22 +6,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import minimize, minimize_scalar
 
-from whichsense import Document, Tagger
+from training import corpora
+from whichsense import METHODS, Document, Tagger
 from whichsense.arrays import Bools, Floats, Ints, group_argmax, group_softmax
 from whichsense.formats import semeval
 from whichsense.inventory import wordnet
+from whichsense.methods import WEIGHTINGS
 from whichsense.methods.base import Calibration
 from whichsense.text.passages import Passage
 
-from training import corpora
-
-
-# These take no prior: it would buy a little accuracy with many of the rare senses.
-_LEARNED = ("neural", "fast")
+# The likeliest prior would buy a little accuracy with many of the rare senses. This one was chosen
+# on the held-out text; its bonus for unseen senses offsets their only ever being wrong in training.
+_NEURAL = Calibration(score=1, tagged=0.25, unseen=0.6, miscased=-1.8)
+_USUAL_IDF = 7
 # Among senses that SemCor lacks, the earlier is the likelier. SemCor itself cannot show by how
-# much; MASC shows about -1 with half the weight on counts, and this goes a cautious part of the way.
+# much; MASC shows about -1 with half the weight on counts, and this goes part of the way.
 _NUMBER = -0.25
 
 
@@ -37,12 +38,14 @@ class Trials:
         return group_softmax(self.features @ weights, self.bounds)
 
     def loss(self, weights: Floats) -> float:
-        return -np.log(np.add.reduceat(self.chances(weights) * self.right, self.bounds[:-1])).mean()
+        chances = np.add.reduceat(self.chances(weights) * self.right, self.bounds[:-1])
+        # The penalty keeps a weight that few trials bear on from growing without limit.
+        return (0.02 * weights @ weights - np.log(chances).sum()) / len(chances)
 
     def hits(self, weights: Floats) -> Bools:
         return self.right[group_argmax(self.features @ weights, self.bounds)]
 
-    def fit(self, free: Sequence[int], start: Sequence[float] = (0, 0, 0, 1)) -> Floats:
+    def fit(self, free: Sequence[int], start: Sequence[float]) -> Floats:
         """The likeliest weights, of which only the `free` ones may leave their start."""
 
         def filled(values: Floats) -> Floats:
@@ -85,13 +88,20 @@ def trials(tagger: Tagger, documents: Sequence[Document], *, raw: bool = False) 
     some, at = c.select(np.flatnonzero(c.ambiguous & np.logical_or.reduceat(right, c.bounds[:-1])))
     leaked = [rows[0] for (n, _), rows in truth.items() if "brown" in (documents[n].source or "")]
     count, number = _frequencies_without(leaked)
-    columns = [choices.scores[at], count[some.rows], number[some.rows], some.reading]
+    columns = [
+        choices.scores[at],
+        count[some.rows],
+        number[some.rows],
+        some.reading,
+        some.miscased,
+        count[some.rows] == 0,
+    ]
     return Trials(np.column_stack(columns), right[at], some.bounds)
 
 
 def _frequencies_without(tagged: list[int]) -> tuple[Floats, Floats]:
     """WordNet's counts and sense numbers come from all of SemCor, so they would flatter the prior
-    on the held-out documents. Take those's tags out, and let ties that they broke fall by chance."""
+    on the held-out documents. Take their tags out, and let the ties fall by chance."""
     tables = wordnet().tables
     counts, entries = tables["row.count"].copy(), tables["row.entry"]
     np.subtract.at(counts, tagged, 1)
@@ -102,19 +112,29 @@ def _frequencies_without(tagged: list[int]) -> tuple[Floats, Floats]:
     return np.log1p(counts.clip(0)), np.log1p(number)
 
 
-def fit(name: str, tagger: Tagger, documents: Sequence[Document], models: Path) -> None:
-    """Fit one method and store its weights under `name`."""
+def fit(name: str, tagger: Tagger, documents: Sequence[Document]) -> Calibration:
     given = trials(tagger, documents)
-    if tagger.method in _LEARNED:
-        weights = given.fit([0])
+    if name == "neural":
+        weights = (
+            np.array(_NEURAL)
+            * minimize_scalar(lambda t: given.loss(t * np.array(_NEURAL)), bounds=(0, 2)).x
+        )
     else:
-        weights = given.fit([1] if name == "first-sense" else [0, 1], (0, 0, _NUMBER, 1))
+        weights = given.fit(
+            [1] if name == "first-sense" else [0, 1, 4], Calibration(0, number=_NUMBER)
+        )
     weights = trials(tagger, documents, raw=True).fit([3], weights)
-    store(name, Calibration(*weights.round(3).tolist()), models)
     print(f"{name}: {given.hits(weights).mean():.4f} with {weights.round(3)}", flush=True)
+    return Calibration(*weights.round(3).tolist())
 
 
-def store(name: str, calibration: Calibration, models: Path) -> None:
-    path = models / "calibration.json"
-    stored = json.loads(path.read_text()) if path.exists() else {}
-    path.write_text(json.dumps(stored | {name: calibration._asdict()}, indent=1) + "\n")
+def fit_all(documents: Sequence[Document], models: Path) -> None:
+    taggers = {name: Tagger(name) for name in METHODS if name != "corpus-lesk"}
+    taggers |= {f"corpus-lesk {w}": Tagger("corpus-lesk", weighting=w) for w in WEIGHTINGS}
+    fitted = {name: fit(name, tagger, documents) for name, tagger in taggers.items()}
+    # Over a user's own senses corpus-lesk is a plain sum of shared words, like simplified-lesk's.
+    shared_word = fitted["simplified-lesk"].score
+    fitted["corpus-lesk stopwords own"] = Calibration(shared_word)
+    fitted["corpus-lesk idf own"] = Calibration(round(shared_word / _USUAL_IDF, 3))
+    stored = {name: calibration._asdict() for name, calibration in fitted.items()}
+    (models / "calibration.json").write_text(json.dumps(stored, indent=1) + "\n")

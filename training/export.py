@@ -4,19 +4,21 @@ Activations are quantised with scales fixed here, not taken from each batch, so 
 answers never depend on its company.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
-
-from whichsense.inventory import wordnet
 
 from training import network
 from training.glosses import competing_synsets
 from training.graph import Graph, array, quantise
 from training.neural import Model, Rows
+from training.passages import Passage
+from whichsense.inventory import wordnet
 
 # Without VNNI, x86 adds pairs of products in 16 bits, which full 8-bit weights could overflow.
 _MOST_WEIGHT = 63
@@ -100,7 +102,8 @@ def _products(g: Graph, x: str, sample: Tensor, *layers: nn.Linear) -> list[str]
 
 
 @torch.no_grad()
-def encoder(model: Model, sample: Rows, models: Path) -> None:
+def encoder(model: Model, passages: Sequence[Passage], models: Path) -> None:
+    sample = model.rows(passages[:600])[:96]
     g, seen, bert = Graph(), _inputs(model, sample), model.encoder.bert
     width, embed = bert.config.hidden_size, bert.embeddings
 
@@ -142,5 +145,8 @@ def encoder(model: Model, sample: Rows, models: Path) -> None:
         g.product(states, head.weight[:, : 2 * width]),
         g.product(x, head.weight[:, 2 * width :]),
     )
-    vectors = g("Add", own, g("Add", g("ReduceMean", shared, np.array([1])), head.bias))
+    # A running sum, since ReduceMean rounds a lone chunk otherwise than one in a batch.
+    total = g("Gather", g("CumSum", shared, np.array(1)), np.array([-1]), axis=1)
+    length = g("Cast", g("Shape", x, start=1, end=2), to=onnx.TensorProto.FLOAT)
+    vectors = g("Add", own, g("Add", g("Div", total, length), head.bias))
     g.save(models / "encoder" / "encoder.onnx", vectors, states)

@@ -9,16 +9,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from whichsense.arrays import bounds_of, ints
-from whichsense.inventory import wordnet
-from whichsense.methods import fast
-from whichsense.methods.vectors import sense_vectors
-from whichsense.text.pieces import shipped_vocabulary
-
 from training.glosses import competing_synsets
 from training.graph import Graph, array
 from training.passages import Passage
 from training.senses import DIMENSIONS, Contest, Contests
+from whichsense.arrays import Ints, bounds_of, ints
+from whichsense.inventory import wordnet
+from whichsense.methods import fast
+from whichsense.methods.vectors import sense_vectors
+from whichsense.text.pieces import shipped_vocabulary
 
 _OWN, _BESIDE, _TOPIC, _HIDDEN = 96, 40, 96, 256
 _NEIGHBOURS = len(fast.BEFORE) + len(fast.AFTER)
@@ -76,7 +75,7 @@ class FastModel(nn.Module):
         hidden = functional.dropout(self.hidden(x).relu(), 0.1, self.training)
         contest = self.contests([target for _, target in targets])
         contexts = self.out(hidden) + self.direct(windows[:, -1])
-        return contest, 3 * contexts @ self.senses[contest.slots].T + self.case_bias[contest.cases]
+        return contest, contest.scores(3 * contexts @ self.senses[contest.slots].T, self.case_bias)
 
     def export(self, folder: Path) -> None:
         g = Graph()
@@ -96,8 +95,9 @@ class FastModel(nn.Module):
         np.save(folder / "case_bias.npy", array(self.case_bias).reshape(4, 3))
 
 
-def train(passages: Sequence[Passage], contests: Contests, models: Path, seed: int) -> None:
-    model, chance, passages = FastModel(contests), random.Random(seed), list(passages)
+def train(passages: Sequence[Passage], counts: Ints, models: Path, seed: int) -> None:
+    model = FastModel(Contests(counts, torch.device("cpu")))
+    chance, passages = random.Random(seed), list(passages)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.1, fused=True)
     steps = _EPOCHS * -(-len(passages) // _PASSAGES)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, steps, pct_start=0.05)

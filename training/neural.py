@@ -47,22 +47,26 @@ class Model(nn.Module):
         usable = [replace(p, targets=self.contests.usable(p.targets)) for p in passages]
         return pack([passage for passage in usable if passage.targets])
 
-    def forward(self, rows: Rows) -> tuple[senses.Contest, Tensor]:
+    def forward(self, rows: Rows) -> tuple[senses.Contest, Tensor, Tensor]:
+        """The candidates, their scores, and each target's product with every sense in play."""
         contest = self.contests(targets_of(rows))
         vectors = self.encoder.head(self.encoder.states(Batch.of(rows, self.device)))
+        products = vectors @ self.senses(contest.slots).T
         # Scaled so that the few biases can move far at the head's learning rate.
-        return contest, vectors @ self.senses(contest.slots).T + 5 * self.case_bias[contest.cases]
+        return contest, contest.scores(products, 5 * self.case_bias), products
 
     def loss(self, rows: Rows) -> Tensor:
-        contest, scores = self(rows)
+        contest, scores, products = self(rows)
         weights = [passage.weight for row in rows for passage in row for _ in passage.targets]
         # Telling a sense from other words' senses too keeps the whole space meaningful.
-        losses = contest.loss(scores) + 0.1 * contest.log_loss(scores, None)
+        right = contest.total(products.gather(1, contest.columns), contest.right)
+        losses = contest.loss(scores) + 0.1 * (products.logsumexp(1) - right)
         return losses @ torch.tensor(weights, dtype=torch.float32, device=self.device)
 
     @torch.no_grad()
-    def start_head(self, rows: Rows) -> None:
+    def start_head(self, passages: Sequence[Passage]) -> None:
         """Fit the head by ridge regression, so that no early gradient is noise."""
+        rows = self.rows(passages[:5000])[:250]
         parts = [rows[at : at + _ROWS] for at in range(0, len(rows), _ROWS)]
         x = torch.cat([self.encoder.states(Batch.of(part, self.device)) for part in parts])
         slots = self.contests.row_slot[[target.right[0] for target in targets_of(rows)]]
@@ -79,16 +83,16 @@ class Model(nn.Module):
         """Accuracy on ambiguous words, without the prior and with it."""
         results = []
         for at in range(0, len(rows), _ROWS):
-            contest, scores = self(rows[at : at + _ROWS])
+            contest, scores, _ = self(rows[at : at + _ROWS])
             both = torch.stack([contest.correct(scores), contest.correct(scores + contest.prior)])
             results.append(both[:, contest.own.sum(1) > 1])
         return "{:.4f}, with the prior {:.4f}".format(*torch.cat(results, 1).float().mean(1))
 
 
 def train(
-    model: Model, passages: Sequence[Passage], held_out: Sequence[Passage], work: Path
+    model: Model, passages: Sequence[Passage], held_out: Sequence[Passage], path: Path, pace: float
 ) -> None:
-    """One pass over the passages, resuming from the last checkpoint in `work`."""
+    """One pass over the passages, resuming from the checkpoint at `path`, at rates times `pace`."""
     rows, checks = model.rows(passages), model.rows(held_out)
     steps = len(rows) // (2 * _ROWS)
     residuals = model.senses.residuals.weight
@@ -96,15 +100,13 @@ def train(
     taken = {id(p) for p in (*body, residuals)}
     head = [p for p in model.parameters() if p.requires_grad and id(p) not in taken]
     dense = torch.optim.AdamW([{"params": body}, {"params": head}], betas=(0.9, 0.98), fused=True)
-    rare = torch.optim.Adagrad([residuals], _RESIDUAL_RATE, initial_accumulator_value=4)
-    parts, path, done = {"model": model, "dense": dense, "rare": rare}, work / "neural.pt", 0
+    rare = torch.optim.Adagrad([residuals], pace * _RESIDUAL_RATE, initial_accumulator_value=4)
+    parts, done = {"model": model, "dense": dense, "rare": rare}, 0
     if path.exists():
         saved = torch.load(path, model.device)
         done = saved["step"]
         for name, part in parts.items():
             part.load_state_dict(saved[name])
-    else:
-        model.start_head(rows[:250])
 
     def gradients(half: Rows) -> tuple[float, tuple[Tensor, ...]]:
         loss = model.loss(half)
@@ -121,8 +123,8 @@ def train(
                 parameter.grad = a.contiguous().add_(b) if not a.is_sparse else a + b
             nn.utils.clip_grad_norm_([*body, *head], 5 * _TYPICAL_TARGETS)
             left = 1 - (step - 1) / steps
-            dense.param_groups[0]["lr"] = _ENCODER_RATE * min(step / 100, left)
-            dense.param_groups[1]["lr"] = _HEAD_RATE * min(step / 20, left)
+            dense.param_groups[0]["lr"] = pace * _ENCODER_RATE * min(step / 100, left)
+            dense.param_groups[1]["lr"] = pace * _HEAD_RATE * min(step / 20, left)
             dense.step()
             rare.step()
             if step % 50 == 0 or step == steps:

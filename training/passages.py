@@ -149,25 +149,43 @@ def _ambiguous(passage: Passage) -> int:
     return sum(len(target.own) > len(target.right) for target in passage.targets)
 
 
+def _swapped(
+    documents: Sequence[Document], rate: float, chance: random.Random, *, natural: bool
+) -> list[Passage]:
+    return passages([swap_synonyms(d, rate, chance) for d in documents], natural=natural)
+
+
 def curriculum(data: Path, seed: int) -> list[Passage]:
     """Everything once, then SemCor's fully tagged documents and the examples again."""
     chance = random.Random(seed)
     semcor, examples = corpora.semcor(data)[0], list(corpora.examples())
 
-    def swapped(documents: Sequence[Document], rate: float, *, natural: bool) -> list[Passage]:
-        return passages([swap_synonyms(d, rate, chance) for d in documents], natural=natural)
-
     masc = passages(list(corpora.masc(data)), natural=True, weight=0.5)
     linked = passages(list(corpora.linked_glosses()), natural=False, weight=0.7)
     first = [
-        *swapped(semcor, 0.15, natural=True),
-        *swapped(examples, 0.5, natural=False),
+        *_swapped(semcor, 0.15, chance, natural=True),
+        *_swapped(examples, 0.5, chance, natural=False),
         *(p for p in masc if _ambiguous(p) >= len(p.ids) / 8),
         *passages(list(corpora.tagged_glosses(data)), natural=False, weight=0.7),
         *(p for p in linked if _ambiguous(p) >= 2 + len(p.ids) // 30),
     ]
     fully_tagged = [d for d in semcor if not (d.source or "").startswith("brownv")]
-    second = [*swapped(fully_tagged, 0.04, natural=True), *swapped(examples, 0, natural=False)]
+    second = [
+        *_swapped(fully_tagged, 0.04, chance, natural=True),
+        *_swapped(examples, 0, chance, natural=False),
+    ]
     chance.shuffle(first)
     chance.shuffle(second)
     return [passage for passage in first + second if _ambiguous(passage)]
+
+
+def revision(data: Path, seed: int) -> list[Passage]:
+    """The labels that people made, once more."""
+    chance = random.Random(seed + 1)
+    found = [
+        *_swapped(corpora.semcor(data)[0], 0.06, chance, natural=True),
+        *_swapped(list(corpora.examples()), 0.2, chance, natural=False),
+        *passages(list(corpora.tagged_glosses(data)), natural=False, weight=0.7),
+    ]
+    chance.shuffle(found)
+    return [passage for passage in found if _ambiguous(passage)]

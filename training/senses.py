@@ -1,6 +1,6 @@
 """Sense vectors, learned on top of frozen gloss vectors, and the loss that trains them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +19,7 @@ DIMENSIONS = 176
 # Added to the scores of running text in training only, so that the network learns what context
 # adds to a sense's frequency.
 PRIOR = 0.5
-_OWN, _AROUND = 384, 224
+OWN, _AROUND = 384, 224
 _KIN = "hypernym instance_hypernym derivation similar_to verb_group pertainym topic_domain"
 
 
@@ -46,7 +46,7 @@ def principal(vectors: Floats, dimensions: int) -> Floats:
 def features(work: Path) -> Floats:
     """For each competing synset: its gloss's vector, and the mean of its neighbours'."""
     synsets = competing_synsets()
-    own = principal(unit(np.load(work / "glosses.npy").astype(np.float32)), _OWN)
+    own = principal(unit(np.load(work / "glosses.npy").astype(np.float32)), OWN)
     links = _links()[synsets][:, synsets]
     # A neighbour that everything links to says little.
     around = links @ (own[:, :_AROUND] / np.log(np.e + links.sum(0))[:, None])
@@ -64,7 +64,7 @@ class SenseVectors(nn.Module):
         )
         start = torch.zeros_like(self.linear.weight)
         start[:, :DIMENSIONS] = torch.eye(DIMENSIONS)
-        start[:, _OWN : _OWN + DIMENSIONS] = 0.5 * torch.eye(DIMENSIONS)
+        start[:, OWN : OWN + DIMENSIONS] = 0.5 * torch.eye(DIMENSIONS)
         self.linear.weight.data = start
         nn.init.zeros_(self.deep[2].weight)
         nn.init.zeros_(self.deep[2].bias)
@@ -98,23 +98,31 @@ class SenseVectors(nn.Module):
 
 @dataclass
 class Contest:
-    """Targets against all the senses that any of them might have, as (target, sense) matrices."""
+    """Targets and their candidates. `slots` are all the senses in play; the rest are (target,
+    candidate) matrices, padded where `readings` is false, and `columns` point into `slots`."""
 
     slots: Ints
+    columns: Tensor
     right: Tensor
     own: Tensor
     readings: Tensor
     prior: Tensor
     cases: Tensor  # flat places in a (word's case, sense's case) table
 
-    def log_loss(self, scores: Tensor, among: Tensor | None) -> Tensor:
-        rivals = scores if among is None else scores.masked_fill(~among, -1e4)
-        return rivals.logsumexp(1) - scores.masked_fill(~self.right, -1e4).logsumexp(1)
+    def scores(self, products: Tensor, case_bias: Tensor) -> Tensor:
+        """The candidates' scores, from each target's product with every sense in play."""
+        return products.gather(1, self.columns) + case_bias[self.cases]
+
+    def total(self, scores: Tensor, among: Tensor) -> Tensor:
+        return scores.masked_fill(~among, -1e4).logsumexp(1)
 
     def loss(self, scores: Tensor) -> Tensor:
         """Each target's loss among its lemma's senses, and among its spelling's."""
-        scores = scores + self.prior
-        return self.log_loss(scores, self.own) + 0.3 * self.log_loss(scores, self.readings)
+        right, own, readings = (
+            self.total(scores + self.prior, among)
+            for among in (self.right, self.own, self.readings)
+        )
+        return own - right + 0.3 * (readings - right)
 
     def correct(self, scores: Tensor) -> Tensor:
         best = scores.masked_fill(~self.own, -1e4).argmax(1, keepdim=True)
@@ -127,28 +135,34 @@ class Contests:
         slots[competing_synsets()] = np.arange(len(competing_synsets()))
         self.row_slot = slots[wordnet().tables["row.synset"]]
         self._prior = (PRIOR * np.log1p(counts)).astype(np.float32)
-        self._device = device
+        self._device, self._synsets = device, wordnet().tables["row.synset"].tolist()
 
     def usable(self, targets: Sequence[Target]) -> list[Target]:
         return [target for target in targets if self.row_slot[target.right[0]] >= 0]
+
+    def _rivals(self, target: Target) -> Iterable[int]:
+        """One row for each synset, the lemma's own where two readings share one."""
+        return {self._synsets[row]: row for row in (*target.others, *target.own)}.values()
 
     def __call__(self, targets: Sequence[Target]) -> Contest:
         cells = [
             (at, row, row in t.right, row in t.own, t.natural, t.case)
             for at, t in enumerate(targets)
-            for row in (*t.others, *t.own)
+            for row in self._rivals(t)
         ]
         table = np.array(cells)
         at, row, right, own, natural, case = table[self.row_slot[table[:, 1]] >= 0].T
         slots, column = np.unique(self.row_slot[row], return_inverse=True)
+        place = np.arange(len(at)) - np.searchsorted(at, at)
 
         def matrix(values: Ints | Floats | int, dtype: type) -> Tensor:
-            filled = np.zeros((len(targets), len(slots)), dtype)
-            filled[at, column] = values
+            filled = np.zeros((len(targets), place.max() + 1), dtype)
+            filled[at, place] = values
             return torch.from_numpy(filled).to(self._device)
 
         return Contest(
             slots,
+            matrix(column, np.int64),
             matrix(right, bool),
             matrix(own, bool),
             matrix(1, bool),

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from whichsense.arrays import ints, owners, ranges
 from whichsense.documents import Document
 from whichsense.inventory import wordnet
-from whichsense.methods.signatures import TAGGED_STEP, signatures
+from whichsense.methods.signatures import signatures, strongest
 from whichsense.text.tokens import tokenise
 
 _MOST_TERMS = 1000  # of one sense
@@ -42,11 +42,8 @@ def count(documents: Sequence[Document], models: Path) -> None:
     counts = near_counts(documents)
     keys = {key for d in documents for instance in d.instances or () for key in instance.senses}
     seen = np.isin(np.arange(counts.shape[0]), [wordnet().sense(key).synset for key in keys])
-    rows = owners(counts.indptr)
-    strength = np.log1p(counts.data) * signatures(wordnet()).idf[counts.indices]
-    rank = np.argsort(np.lexsort((-strength, rows))) - counts.indptr[rows]
-    counts.data = np.round(np.log1p(counts.data) / TAGGED_STEP) * (rank < _MOST_TERMS)
-    counts.eliminate_zeros()
+    counts.data = np.log1p(counts.data)
+    counts = strongest(counts, signatures(wordnet()).idf, np.full(counts.shape[0], _MOST_TERMS))
     used, columns = np.unique(counts.indices, return_inverse=True)
     terms = np.array(list(wordnet().term_numbers))[used]
     (models / "semcor").mkdir(exist_ok=True)

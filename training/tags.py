@@ -87,6 +87,7 @@ def count_lemmas(data: Path, models: Path) -> None:
             )
             if sum(entry % 4 == pos for entry in wordnet().entries(form)) > 1 and "_" not in form:
                 usage[f"{form} {pos}"][instance.lemma] += 1
+    (models / "tags").mkdir(exist_ok=True)
     (models / "tags" / "lemmas.json").write_text(json.dumps(usage, sort_keys=True) + "\n")
 
 

@@ -40,6 +40,7 @@ __all__ = [
     "tag",
     "tag_arrow",
     "train",
+    "wordnet",
 ]
 
 # Imported on first use, since they bring in libraries that tagging a sentence does not need.

@@ -15,7 +15,7 @@ def ints(values: Iterable[int]) -> Ints:
     return np.fromiter(values, np.int64)
 
 
-def bounds_of(sizes: Ints) -> Ints:
+def bounds_of(sizes: Ints | Bools) -> Ints:
     bounds = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=bounds[1:])
     return bounds

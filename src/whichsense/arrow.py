@@ -8,6 +8,7 @@ import pyarrow as pa
 from whichsense import records
 from whichsense.documents import Document
 from whichsense.errors import InputError
+from whichsense.fields import kept_name
 from whichsense.formats.layout import Layout
 from whichsense.formats.rows import locate
 from whichsense.text.passages import batches
@@ -69,7 +70,7 @@ def tables(
     def completed(found: pa.Table) -> pa.Table:
         rows = found["doc"]
         for name in keep:
-            found = found.append_column(records.kept_name(name), cells[name].take(rows))
+            found = found.append_column(kept_name(name), cells[name].take(rows))
         return found.set_column(0, "doc", cells[id].take(rows)) if id else found
 
     yield completed(columns.schema.empty_table())

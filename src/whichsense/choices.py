@@ -12,7 +12,7 @@ from whichsense.arrays import Bools, Floats, Ints, group_argmax, group_max, grou
 from whichsense.errors import InputError
 from whichsense.inventory import Sense, homonyms
 from whichsense.methods import calibration
-from whichsense.methods.base import Candidates, Method
+from whichsense.methods.base import Calibration, Candidates, Method
 from whichsense.text.passages import Passage
 
 # A method that goes by score alone weighs only readings this near the likeliest, in log odds.
@@ -56,12 +56,15 @@ class Policy:
     min_confidence: float = 0.0
 
 
-def frequency_features(candidates: Candidates) -> tuple[Floats, Floats]:
-    """What `Calibration.count` and `Calibration.number` weigh."""
+def _frequency(candidates: Candidates, weights: Calibration) -> Floats:
+    """The prior's part of each candidate's log odds."""
     tables, rows = candidates.inventory.tables, candidates.rows
-    number = rows - tables["entry.bounds"][candidates.entries]
     # The order of a user's own senses says nothing.
-    return np.log1p(tables["row.count"][rows]), np.log1p(number * (not candidates.inventory.closed))
+    number = (rows - tables["entry.bounds"][candidates.entries]) * (not candidates.inventory.closed)
+    count = tables["row.count"][rows]
+    odds: Floats = weights.tagged * np.log1p(count) + weights.number * np.log1p(number)
+    odds += weights.unseen * (count == 0)
+    return odds
 
 
 class Choices:
@@ -88,19 +91,15 @@ class Choices:
         blank = group_max(np.abs(scores.values), bounds) == 0
         fallback = blank[bounds[:-1]] & (candidates.ambiguous | candidates.inventory.closed)
 
-        count, number = frequency_features(candidates)
         own, base = method.calibration, calibration("first-sense")
-        odds = np.where(
-            blank,
-            base.count * count + base.number * number + base.reading * candidates.reading,
-            own.score * scores.values
-            + policy.prior * (own.count * count + own.number * number)
-            + own.reading * candidates.reading,
-        )
+        odds = own.score * scores.values + policy.prior * _frequency(candidates, own)
+        odds += own.reading * candidates.reading + own.miscased * candidates.miscased
+        if fallback.any():
+            odds[blank] = (_frequency(candidates, base) + base.reading * candidates.reading)[blank]
         # With no evidence, a use may as well have a meaning that a user's inventory lacks.
         fit = np.where(fallback & candidates.inventory.closed, 0.5, scores.fit)
         self.probability: Floats = group_softmax(odds, bounds) * fit[occurrence]
-        textbook = self._textbook_merit(blank) if method.by_score_alone or blank.any() else odds
+        textbook = self._textbook_merit(blank) if method.by_score_alone or fallback.any() else odds
         self._merit: Floats = np.where(blank | method.by_score_alone, textbook, odds)
         if policy.coarse:
             self._merge_groups()
@@ -161,8 +160,8 @@ class Choices:
         start, end = self.candidates.bounds[self.kept[index] : self.kept[index] + 2]
         return [at for at in self.order[start:end].tolist() if at >= 0]
 
-    def ranking(self, index: int) -> list[Ranked]:
-        c, at = self.candidates, self._ranked(index)
+    def ranking(self, index: int, most: int | None = None) -> list[Ranked]:
+        c, at = self.candidates, self._ranked(index)[:most]
         pairs = zip(c.rows[at].tolist(), self.probability[at].round(4).tolist(), strict=True)
         return [Ranked(Sense(c.inventory, row), confidence) for row, confidence in pairs]
 

@@ -17,7 +17,7 @@ from whichsense.text.lemmas import lemmatiser
 from whichsense.text.tokens import tokenise
 
 try:
-    from nltk.corpus import wordnet as nltk_wordnet  # type: ignore[import-untyped]
+    from nltk.corpus import wordnet as nltk_wordnet
 except ImportError as error:
     raise MissingExtraError("nltk") from error
 

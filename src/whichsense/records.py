@@ -8,13 +8,12 @@ import pyarrow as pa
 
 from whichsense.arrays import Ints, bounds_of, ints, ranges
 from whichsense.choices import Choices
+from whichsense.fields import OF_SENSE
 from whichsense.inventory import Inventory
 from whichsense.pos import LETTERS
 from whichsense.words import encodable
 
-_SENSE = [
-    (name, pa.string()) for name in ("lemma", "pos", "sense", "key", "name", "supersense", "gloss")
-]
+_SENSE = [(name, pa.string()) for name in OF_SENSE]
 _ALTERNATIVE = pa.struct([*_SENSE, ("confidence", pa.float64())])
 
 
@@ -105,9 +104,3 @@ def _alternatives(choices: Choices, top: int) -> pa.Array:
     fields = [*_senses(candidates.inventory, candidates.rows[at]), choices.probability[at].round(4)]
     runners_up = pa.StructArray.from_arrays(fields, fields=list(_ALTERNATIVE))
     return pa.ListArray.from_arrays(bounds.astype(np.int32), runners_up)
-
-
-def kept_name(name: str) -> str:
-    """What a user's column is called in a record: ``input_word`` for one called ``word``."""
-    taken = [*Columns(True, 1, True).schema.names, "source"]
-    return f"input_{name}" if name.casefold() in taken else name

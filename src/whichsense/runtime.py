@@ -17,6 +17,7 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for every shape of input
+        options.enable_cpu_mem_arena = False  # it would hold on to its largest batch
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
     def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:

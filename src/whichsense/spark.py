@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from whichsense import arrow, records
 from whichsense.errors import InputError, MissingExtraError
+from whichsense.fields import kept_name
 from whichsense.formats.layout import Layout
 from whichsense.formats.rows import locate
 from whichsense.tagger import PathLike, Tagger
@@ -43,7 +44,7 @@ def tag(
     """A DataFrame of records, whose `doc` is the value of the column `id`.
 
     `senses` and `model` are read on the driver and sent to the executors. For any other setting,
-    give a `tagger`. The remaining options are those of `Tagger.tag_arrow`.
+    give a `tagger`. The remaining options are those of `whichsense.tag_arrow`.
     """
     if tagger is None:
         trained: dict[str, Any] = {} if model is None else {"model": model}
@@ -63,7 +64,7 @@ def tag(
     schema = [
         StructField("doc", fields[id].dataType),
         *from_arrow_schema(columns.schema).fields[1:],
-        *(StructField(records.kept_name(name), fields[name].dataType) for name in keep),
+        *(StructField(kept_name(name), fields[name].dataType) for name in keep),
     ]
     packed = pickle.dumps(tagger)
     digest = hashlib.sha256(packed).hexdigest()

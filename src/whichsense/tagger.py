@@ -82,7 +82,7 @@ class Tagger:
         documents = None if documents is None else list(documents)
         options: dict[str, Any] = {"window": window, "weighting": weighting, "documents": documents}
         # Enough to build an equal tagger where the user's files are out of reach.
-        self.settings = options | {
+        self.settings: dict[str, Any] = options | {
             "method": method,
             "senses": senses,
             "model": model,

@@ -5,17 +5,22 @@ import logging
 import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import NoReturn
 
 import typer
 
 from whichsense import __version__
-from whichsense.cli import evaluate, lookup, serve, tag
+from whichsense.cli import evaluate, learn, lookup, serve, tag
 from whichsense.errors import WhichsenseError
 from whichsense.formats.terminal import harmless
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (tag.tag, lookup.senses, lookup.show, evaluate.evaluate, serve.serve):
+_COMMANDS: list[Callable[..., None]] = [
+    *(tag.tag, lookup.senses, lookup.show, evaluate.evaluate),
+    *(learn.train, learn.bootstrap, learn.induce, serve.serve),
+]
+for command in _COMMANDS:
     app.command()(command)
 
 

@@ -59,7 +59,7 @@ def evaluate(
             documents=documents,
             min_confidence=min_confidence,
         )
-        for name in method or [None]
+        for name in method or [""]
     ]
     found = formats.read(
         paths,

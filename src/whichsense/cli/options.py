@@ -1,7 +1,7 @@
 """Options that several commands share, each under the name of the argument that it feeds."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -113,11 +113,10 @@ def tagger(
         # One document could give no weights, so a lone text file has one on each line.
         found = formats.read(documents, lines=not documents.is_dir())
         texts = [document.text for document in found if document.text.strip()]
-    trained: dict[str, Any] = {} if model is None else {"model": model}
     return Tagger(
         method,
         senses=senses,
-        **trained,
+        model=model,
         with_wordnet=with_wordnet,
         inventory=inventory,
         window=window,

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 from whichsense.documents import Document
 from whichsense.errors import InputError
 from whichsense.formats.conllu_writer import Conllu
+from whichsense.formats.json_lines import JsonLines
 from whichsense.formats.keys import Keys
 from whichsense.formats.page import Page
 from whichsense.formats.summary import Summary
@@ -111,15 +112,16 @@ class Output:
             return Keys(extras)
         return Page(extras) if self.format == "html" else Conllu(extras)
 
-    def _records(self, extras: Extras, survey: Iterable[Document]) -> "RecordWriter":
+    def _records(self, extras: Extras, survey: Iterable[Document]) -> "RecordWriter | JsonLines":
+        if self.format == "jsonl":
+            return JsonLines(extras)
+
         import pyarrow as pa
 
-        from whichsense.formats.record_writers import Csv, JsonLines, Parquet
+        from whichsense.formats.record_writers import Csv, Parquet
 
         # Arrow's own allocator holds on to tens of megabytes, and is no faster on small batches.
         pa.set_memory_pool(pa.system_memory_pool())
         if self.format == "parquet":
             return Parquet(extras, survey)
-        if self.format == "jsonl":
-            return JsonLines(extras)
         return Csv(extras, "," if self.format == "csv" else "\t")

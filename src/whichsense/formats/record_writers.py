@@ -1,9 +1,8 @@
-"""Records as JSON Lines, CSV and Parquet, written a column at a time."""
+"""Records as CSV and Parquet, written a column at a time."""
 
-import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
@@ -14,15 +13,14 @@ import pyarrow.compute as pc
 from whichsense import records
 from whichsense.choices import Choices
 from whichsense.documents import Document
+from whichsense.fields import kept_name
+from whichsense.formats.json_lines import as_json
 from whichsense.formats.rows import as_text
 from whichsense.formats.writing import Extras, write_bytes
 from whichsense.words import encodable
 
 _TEXT = pa.large_string()
 _FORMULA = re.compile(r"(?![-+]?\d+([.,]\d+)?\Z)([\t\r]|\s*[-=+@＝＋－＠])")
-# JSON allows these in a string, but many readers end a line at them.
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=as_text)
 _ROW_GROUP = 50_000
 
 
@@ -70,25 +68,8 @@ class RecordWriter(ABC):
             columns["source"] = self._cells(None, [document.source for document in documents])
         for name in self._extras.keep:
             values = [document.fields[name] for document in documents]
-            columns[records.kept_name(name)] = self._cells(name, values)
+            columns[kept_name(name)] = self._cells(name, values)
         return columns
-
-
-def _spelt(array: pa.Array, spell: Callable[[Any], str], special: str, quote: str) -> pa.Array:
-    """Each cell as text. `spell` is slow, so it sees each distinct value once at most.
-
-    A string in which the pattern `special` finds nothing only needs a `quote` on either side.
-    """
-    if pa.types.is_integer(array.type):
-        return array.cast(_TEXT)
-    coded = array.dictionary_encode(null_encoding="encode")
-    values = coded.dictionary
-    if pa.types.is_floating(array.type) or pa.types.is_boolean(array.type):
-        return pa.array(map(spell, values.to_pylist()), _TEXT).take(coded.indices)
-    hard = pc.match_substring_regex(values, special).fill_null(True)
-    spelt = pa.array(map(spell, values.filter(hard).to_pylist()), _TEXT)
-    plain = _joined(quote, values.cast(_TEXT), quote)
-    return pc.replace_with_mask(plain, hard, spelt).take(coded.indices)
 
 
 def _joined(*parts: pa.Array | str, between: str = "") -> pa.Array:
@@ -100,46 +81,6 @@ def _bytes(lines: pa.Array) -> bytes:
     whole = pa.LargeListArray.from_arrays([0, len(lines)], lines)
     data: bytes = pc.binary_join(whole, pa.scalar("", _TEXT))[0].as_buffer().to_pybytes()
     return data
-
-
-def _json(value: object) -> str:
-    if isinstance(value, float) and value - value == 0:
-        return repr(value)
-    try:
-        text = _ENCODER.encode(value)
-    except ValueError:  # JSON has no NaN or infinity
-        text = _json(json.loads(json.dumps(value, default=as_text), parse_constant=lambda _: None))
-    return text if text.isascii() else encodable(text).translate(_LINE_BREAKS)
-
-
-def _json_column(array: pa.Array) -> pa.Array:
-    if not pa.types.is_list(array.type):
-        return _spelt(array, _json, r'[^ -~]|["\\]', '"')
-    fields = zip(array.type.value_type, array.values.flatten(), strict=True)
-    objects = _json_objects({field.name: _json_column(cells) for field, cells in fields})
-    lists = pa.ListArray.from_arrays(array.offsets, objects)
-    return _joined("[", pc.binary_join(lists, pa.scalar(", ", _TEXT)), "]")
-
-
-def _json_objects(columns: Mapping[str, pa.Array], end: str = "") -> pa.Array:
-    parts: list[pa.Array | str] = []
-    for name, cells in columns.items():
-        parts += [f"{', ' if parts else '{'}{_json(name)}: ", cells]
-    return _joined(*parts, "}" + end)
-
-
-class JsonLines(RecordWriter):
-    def _column(self, array: pa.Array) -> pa.Array:
-        return _json_column(array)
-
-    def _cells(self, name: str | None, values: list[object]) -> pa.Array:
-        return pa.array(map(_json, values), _TEXT)
-
-    def _piece(self, columns: dict[str, pa.Array]) -> bytes:
-        return _bytes(_json_objects(columns, "\n"))
-
-    def _write(self, empty: dict[str, pa.Array], pieces: Iterable[bytes], file: IO[bytes]) -> None:
-        write_bytes(b"", pieces, file)
 
 
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
@@ -159,8 +100,18 @@ class Csv(RecordWriter):
         self._delimiter = delimiter
 
     def _column(self, array: pa.Array) -> pa.Array:
-        cells = _json_column(array) if pa.types.is_list(array.type) else array
-        return _spelt(cells, _csv, rf"^\W|{_NEEDS_QUOTES.pattern}", "")
+        """Each cell as text. `_csv` is slow, so it sees only the distinct values that need it."""
+        if pa.types.is_integer(array.type):
+            return array.cast(_TEXT)
+        if pa.types.is_list(array.type):
+            return self._cells(None, list(map(as_json, array.to_pylist())))
+        coded = array.dictionary_encode(null_encoding="encode")
+        values = coded.dictionary
+        if pa.types.is_floating(array.type) or pa.types.is_boolean(array.type):
+            return self._cells(None, values.to_pylist()).take(coded.indices)
+        hard = pc.match_substring_regex(values, rf"^\W|{_NEEDS_QUOTES.pattern}").fill_null(True)
+        spelt = self._cells(None, values.filter(hard).to_pylist())
+        return pc.replace_with_mask(values.cast(_TEXT), hard, spelt).take(coded.indices)
 
     def _cells(self, name: str | None, values: list[object]) -> pa.Array:
         return pa.array(map(_csv, values), _TEXT)

@@ -11,6 +11,7 @@ from whichsense.formats.terminal import aligned
 from whichsense.inventory import Inventory, Sense
 
 if TYPE_CHECKING:
+    from whichsense.formats.json_lines import JsonLines
     from whichsense.formats.record_writers import RecordWriter
 
 _TEXTS = ("lemma", "pos", "sense", "key", "name", "gloss")
@@ -22,7 +23,10 @@ class Summary:
     """Writes through `table`, or else for a terminal of some `width`."""
 
     def __init__(
-        self, inventories: Sequence[Inventory], table: "RecordWriter | None", width: int | None
+        self,
+        inventories: Sequence[Inventory],
+        table: "RecordWriter | JsonLines | None",
+        width: int | None,
     ) -> None:
         self._inventories, self._table, self._width = inventories, table, width
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from whichsense import pos as parts
-from whichsense.arrays import Ints, bounds_of
+from whichsense.arrays import Ints
 from whichsense.errors import NotFoundError
 from whichsense.inventory import morphology, terms
 from whichsense.inventory.sense import Sense, Senses
@@ -62,7 +62,9 @@ class Inventory:
     @cached_property
     def entry_counts(self) -> Ints:
         """How often each entry was tagged, over all its senses."""
-        return np.diff(bounds_of(self.tables["row.count"])[self.tables["entry.bounds"]])
+        counts: Ints = np.zeros(len(self.entry_sizes), np.int32)
+        np.add.at(counts, self.tables["row.entry"], self.tables["row.count"])
+        return counts
 
     @cached_property
     def _present(self) -> bytes:

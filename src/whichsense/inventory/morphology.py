@@ -8,7 +8,7 @@ from whichsense.pos import ADJECTIVE, NOUN, VERB
 
 # Endings to undo: (part of speech, ending, what replaces it).
 _RULES = [
-    (pos, *rule.split(">"))
+    (pos, rule.partition(">")[0], rule.partition(">")[2])
     for pos, rules in {
         NOUN: "s> ses>s xes>x zes>z ches>ch shes>sh oes>o men>man ies>y",
         VERB: "s> ies>y es> ied>y ed>e ed> ing>e ing>",

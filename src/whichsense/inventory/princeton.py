@@ -58,10 +58,11 @@ def read(folder: Path) -> tuple[list[Synset], Exceptions]:
     supersenses = [line.split()[1] for line in lines["lexnames"]]
     index = {}
     for key, offset, number, count in map(str.split, lines["index.sense"]):
-        lemma, _, rest = key.partition("%")
-        index[lemma, f"{offset}-{_KEY_TYPES[rest[0]]}"] = (int(number), key, int(count))
+        lemma, _, ending = key.partition("%")
+        index[lemma, f"{offset}-{_KEY_TYPES[ending[0]]}"] = (int(number), key, int(count))
 
-    synsets, pointers = [], []
+    synsets: list[Synset] = []
+    pointers = []
     for name, pos in _FILES.items():
         for line in lines[f"data.{name}"]:
             head, _, text = line.partition("|")

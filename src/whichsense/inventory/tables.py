@@ -89,6 +89,7 @@ class Tables:
 
     def __init__(self, arrays: dict[str, NDArray[Any]], folder: Path | None = None) -> None:
         self.arrays, self._folder = arrays, folder
+        self._strings: dict[str, Strings] = {}
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self.arrays and self._folder:
@@ -96,7 +97,9 @@ class Tables:
         return self.arrays[name]
 
     def strings(self, name: str) -> Strings:
-        return Strings(self[name], self[f"{name}.bounds"])
+        if name not in self._strings:
+            self._strings[name] = Strings(self[name], self[f"{name}.bounds"])
+        return self._strings[name]
 
     def put(self, name: str, values: Iterable[int], dtype: type = np.int32) -> None:
         self.arrays[name] = np.fromiter(values, dtype)
@@ -250,5 +253,10 @@ def _compile_bags(tables: Tables, synsets: Sequence[Synset], irregular: Mapping[
     tables.put_strings("term", vocabulary)
     tables.put_strings("irregular.form", irregular)
     tables.put_strings("irregular.lemma", irregular.values())
+    own_text = zip(bags["gloss"], bags["examples"], strict=True)
+    seen = ints(
+        term for gloss, examples in own_text for term in {term_of[w] for w in gloss + examples}
+    )
+    tables.put("term.synsets", np.bincount(seen, minlength=len(vocabulary)))
     for name, column in bags.items():
         tables.put_ragged(f"bag.{name}", [sorted({term_of[w] for w in bag}) for bag in column])

@@ -14,6 +14,7 @@ DEFAULT = "neural"
 LESK = ("simplified-lesk", "original-lesk", "extended-lesk", "corpus-lesk")
 NAMES = ("neural", "fast", *LESK, "first-sense")
 WEIGHTINGS = ("idf", "stopwords")
+_LESK_IN_NEURAL = 0.8
 
 
 @cache
@@ -52,13 +53,19 @@ def build(
 
         return prototypes.method(name, inventory, senses)
 
-    if name not in LESK:
-        from whichsense.methods import encoder, fast, neural
+    if name == "fast":
+        from whichsense.methods import fast, neural
 
-        folder, contexts = (
-            ("fast", fast.contexts) if name == "fast" else ("encoder", encoder.encoder_contexts)
+        return neural.VectorMethod("fast", inventory, calibration(name), fast.contexts)
+
+    if name == "neural":
+        from whichsense.methods import blend, encoder, neural
+
+        # The encoder reads a few sentences. Lesk reads far more, and knows rare words by name.
+        near = neural.VectorMethod(
+            "encoder", inventory, calibration(name), encoder.encoder_contexts
         )
-        return neural.VectorMethod(folder, inventory, calibration(name), contexts)
+        return blend.Blend(near, build("extended-lesk", inventory), _LESK_IN_NEURAL)
 
     from whichsense.methods import lesk
 

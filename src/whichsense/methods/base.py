@@ -7,8 +7,9 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 
 from whichsense.arrays import Bools, Floats, Ints, bounds_of, owners, ranges
-from whichsense.inventory import Inventory
+from whichsense.inventory import Inventory, tables
 from whichsense.pos import VERB
+from whichsense.text import pieces
 from whichsense.text.analysis import Analysis
 from whichsense.text.occurrences import Readings
 from whichsense.uses import Spans
@@ -77,6 +78,28 @@ class Candidates:
     def ambiguous(self) -> Bools:
         return np.diff(self.bounds) > 1
 
+    @cached_property
+    def cases(self) -> Ints:
+        """The letter case of each occurrence, as `mid_sentence_cases` gives it."""
+        cases: Ints = self.analysis.cases[self.first]
+        return cases
+
+    @property
+    def miscased(self) -> Bools:
+        """The senses that the word's letter case speaks against: those that take a capital, where
+        a writer who uses capitals gave it none, and the others, where it alone has one."""
+        tokens, cases = self.analysis.tokens, np.append(self.analysis.cases, pieces.LOWER)
+        capitals = np.diff(bounds_of(cases != pieces.LOWER)[tokens.sentence_bounds])
+        plain = (self.cases == pieces.LOWER) & (capitals[tokens.sentence[self.first]] > 0)
+        beside = cases[tokens.neighbours(self.first, [-1, 1])] == pieces.CAPITALISED
+        lone = (self.cases == pieces.CAPITALISED) & ~beside[:, 0] & ~beside[:, 1]
+        spelt = self.inventory.tables["row.case"][self.rows]
+        against = np.where(
+            spelt == tables.CAPITALISED, plain[self.occurrence], lone[self.occurrence]
+        )
+        miscased: Bools = against & (spelt != tables.EITHER_CASE)
+        return miscased
+
     @property
     def heads(self) -> Spans:
         """Where each occurrence is read: a verb at its first word, wherever its particle stands."""
@@ -98,9 +121,11 @@ class Calibration(NamedTuple):
     """
 
     score: float
-    count: float = 0  # log(1 + how often the sense was tagged)
+    tagged: float = 0  # log(1 + how often the sense was tagged)
     number: float = 0  # log(the sense's number)
     reading: float = 1
+    miscased: float = 0  # see `Candidates.miscased`
+    unseen: float = 0  # whether the sense was never tagged
 
 
 @dataclass

@@ -5,6 +5,7 @@ import tempfile
 import weakref
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -91,7 +92,7 @@ class Encoder:
         )
 
         same_length = runs(lengths[needed]).tolist()
-        for low, high in zip(same_length, same_length[1:], strict=False):
+        for low, high in pairwise(same_length):
             length = int(lengths[needed[low]])
             step = max(1, _PIECES_AT_ONCE // (length + 2))
             for start in range(low, high, step):

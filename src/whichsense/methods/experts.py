@@ -18,12 +18,16 @@ from whichsense.methods.base import Calibration, Candidates, Evidence, Scores
 from whichsense.methods.encoder import Encoder
 from whichsense.methods.neural import explain_by_hiding, has_context
 from whichsense.methods.signatures import incidence
+from whichsense.methods.vectors import sense_vectors
 from whichsense.uses import Spans
 
 Embed = Callable[[Spans], Floats]
+# The weights of a use's place among the sense vectors, and of the three parts of its states.
+_BLOCKS = (0.7, 0.5, 1.0, 0.8)
+_ANCHOR_WEIGHT, _ANCHOR_SHARPNESS = 0.4, 9.0
 _CUE = 3.0  # what a cue in the context adds to its sense's log odds
 _CUE_REACH = 30  # tokens on either side
-_STRANGENESS = 0.04  # how gradually a use stops fitting as it falls below the floor
+_STRANGENESS = 0.05  # how gradually a use stops fitting as it falls below the floor
 
 
 def embed(encoder: Encoder, spans: Spans) -> Floats:
@@ -35,7 +39,27 @@ def embed(encoder: Encoder, spans: Spans) -> Floats:
     )
 
 
-_BLOCKS = (1.0, 1.0, 1.0, 1.0)
+def anchors_of(word: str) -> Floats:
+    """The vectors of a word's senses in WordNet, if it has several."""
+    synsets = ints(sense.synset for sense in wordnet().senses(word))
+    return sense_vectors(wordnet())[synsets[: len(synsets) * (len(synsets) > 1)]]
+
+
+def anchored(vectors: Floats, anchors: Floats) -> Floats:
+    """Each use's vector with the mean of the anchors that it is near, whatever they mean to the
+    user. The distinctions that a dictionary draws are a good guess at those that matter."""
+    vectors = vectors.astype(np.float32)
+    if not len(anchors):
+        return vectors
+    odds = _ANCHOR_SHARPNESS * _dots(unit(vectors[:, : anchors.shape[1]]), anchors)
+    mean = unit(_dots(np.exp(odds), anchors.T))
+    return unit(np.hstack([vectors, _ANCHOR_WEIGHT * mean]))
+
+
+def usual_floors(sizes: Ints) -> Floats:
+    """How like a centre made of so many uses a use must be, for even odds of having its sense."""
+    floors: Floats = 0.6 - 0.18 / sizes.clip(1)
+    return floors
 
 
 def _dots(vectors: Floats, others: Floats) -> Floats:
@@ -46,9 +70,11 @@ def _dots(vectors: Floats, others: Floats) -> Floats:
 
 @dataclass
 class VectorExpert:
-    """Linear in a use's vector. Each row of `weights` speaks for the sense that `owners` names,
-    or, with -1, for a meaning that is none of them. A use fits while it is as like one of the
-    `centres` as that centre's floor asks."""
+    """Linear in a use's `anchored` vector.
+
+    Each row of `weights` speaks for the sense that `owners` names or, with -1, for a meaning that
+    is none of them. A use fits while it is as like one of the `centres` as that one's floor asks.
+    """
 
     kind: ClassVar[str] = "vectors"
     weights: Floats
@@ -56,9 +82,11 @@ class VectorExpert:
     owners: Ints
     centres: Floats
     floors: Floats
+    anchors: Floats
 
     def judge(self, vectors: Floats) -> tuple[Floats, Floats]:
         """Each use's log odds for each sense, and its probability of having any of them."""
+        vectors = anchored(vectors, self.anchors)
         odds = (_dots(vectors, self.weights) + self.biases).astype(float)
         weights = np.exp((odds - odds.max(1, keepdims=True)).clip(-200))
         senses = np.stack(
@@ -183,11 +211,11 @@ class Experts:
             )
             values[places[at]] = odds[row, self._number[some.synsets[at]]]
             fit[informed[uses]] = np.maximum(fit[informed[uses]], fits)
-        for at in np.flatnonzero([bool(self._cues[synset]) for synset in some.synsets]).tolist():
-            occurrence = some.occurrence[at]
-            if found := self._cues_found(some, occurrence, some.synsets[at]):
-                values[places[at]] += _CUE * found**0.5
-                fit[informed[occurrence]] = 1 - (1 - fit[informed[occurrence]]) / 2 ** (1 + found)
+        pairs = zip(places.tolist(), some.occurrence.tolist(), some.synsets.tolist(), strict=True)
+        for place, use, synset in pairs:
+            if self._cues[synset] and (found := self._cues_found(some, use, synset)):
+                values[place] += _CUE * found**0.5
+                fit[informed[use]] = 1 - (1 - fit[informed[use]]) / 2 ** (1 + found)
         return Scores(values, fit)
 
     def _cues_found(self, candidates: Candidates, occurrence: int, synset: int) -> int:

@@ -6,13 +6,13 @@ import numpy as np
 
 from whichsense.arrays import Floats, Ints
 from whichsense.runtime import MODELS, Network
-from whichsense.text.pieces import case_of
+from whichsense.text.pieces import form_cases
 from whichsense.uses import Spans
 
 BEFORE, AFTER = (1, 2), (0, 1, 2)
 WINDOWS = (5, 25)  # tokens on either side
 STEP = 1 / 256  # the vectors that windows add up are whole numbers of these
-_SLICE = 1000
+_SLICE = 500
 
 
 def surroundings(first: Ints, last: Ints, low: Ints, high: Ints) -> tuple[Ints, Ints, Ints]:
@@ -34,7 +34,7 @@ def contexts(spans: Spans) -> Floats:
     # A blank form comes last, for the neighbours that are not there.
     own, beside, topic = project(
         vectors=np.vstack([vectors, np.zeros_like(vectors[:1])]),
-        cases=np.array([*map(case_of, tokens.forms), 0]),
+        cases=np.append(form_cases(tokens.forms), 0),
     )
     form = np.append(tokens.form, -1)
     # Whole numbers add up exactly, so the documents before this one change nothing.

@@ -33,6 +33,7 @@ Signature = Callable[[Ints], csr_array]
 
 _SLICE = 2000  # occurrences scored at once, which bounds memory
 _TOPIC_DECAY, _COMPANY_DECAY = 0.7, 1.5
+_DIMINISHING = 0.2
 _INDIRECT, _CHANCE = 0.06, 1.2
 _DENSE = 100  # occurrences whose rows are made dense at once
 _FARTHEST = 200  # tokens on either side, whatever the window
@@ -59,25 +60,23 @@ class SimplifiedLesk:
             else self.signatures.glosses
         )[synsets]
 
-    def context_tokens(self, candidates: Candidates) -> tuple[Ints, Ints]:
-        """Pairs of an occurrence and another token in its window."""
+    def context_tokens(
+        self, candidates: Candidates, among: Ints | None = None
+    ) -> tuple[Ints, Ints]:
+        """Pairs of an occurrence and another token in its window, perhaps only `among` some."""
         tokens, first, last = candidates.analysis.tokens, candidates.first, candidates.last
-        sentence, document, edges = (
-            tokens.sentence[first],
-            tokens.document[first],
-            tokens.sentence_bounds,
+        among = np.arange(len(tokens)) if among is None else among
+        sentences = tokens.sentence[first] + np.array([[-self.window], [self.window + 1]])
+        low, high = tokens.sentence_bounds[sentences.clip(0, len(tokens.sentence_bounds) - 1)]
+        document = tokens.document[first]
+        low = np.max([low, tokens.document_bounds[document], first - _FARTHEST], 0)
+        high = np.min([high, tokens.document_bounds[document + 1], last + _FARTHEST], 0)
+        # Each occurrence has two ranges, one on either side.
+        starts, ends = (
+            np.searchsorted(among, np.ravel(pair, "F")) for pair in ([low, last], [first, high])
         )
-        low = np.maximum(edges[(sentence - self.window).clip(0)], tokens.document_bounds[document])
-        high = np.minimum(
-            edges[(sentence + self.window + 1).clip(max=len(edges) - 1)],
-            tokens.document_bounds[document + 1],
-        )
-        token, bounds = ranges(
-            np.maximum(low, first - _FARTHEST), np.minimum(high, last + _FARTHEST)
-        )
-        occurrence = owners(bounds)
-        other = (token < first[occurrence]) | (token >= last[occurrence])
-        return occurrence[other], token[other]
+        at, bounds = ranges(starts, np.maximum(starts, ends))
+        return owners(bounds[::2]), among[at]
 
     def token_terms(self, candidates: Candidates) -> Ints:
         tokens = candidates.analysis.tokens
@@ -92,13 +91,12 @@ class SimplifiedLesk:
 
         The word itself is no evidence, wherever it stands.
         """
-        terms, (occurrence, token) = self.token_terms(candidates), self.context_tokens(candidates)
-        first, last, width = candidates.first, candidates.last, max(len(self.weights), 1)
-        found = []
+        terms, first, last = self.token_terms(candidates), candidates.first, candidates.last
+        width, found = max(len(self.weights), 1), []
         for column in terms.T[(terms >= 0).any(0)]:
-            at = np.flatnonzero(column[token] >= 0)
-            whose, term = occurrence[at], column[token[at]]
-            distance = np.maximum(first[whose] - token[at], token[at] - last[whose] + 1)
+            whose, token = self.context_tokens(candidates, np.flatnonzero(column >= 0))
+            term = column[token]
+            distance = np.maximum(first[whose] - token, token - last[whose] + 1)
             own = (term == terms[first, 0][whose]) | (term == terms[last - 1, 0][whose])
             found.append((((whose * width + term) << 10) + distance)[~own])
         cells = np.sort(np.concatenate([ints(()), *found]))
@@ -184,7 +182,7 @@ class OriginalLesk(SimplifiedLesk):
         return occurrence[pair], token[pair], inventory.tables["row.synset"][rows]
 
     def _best_pairs(self, candidates: Candidates) -> tuple[csr_array, Ints, Ints]:
-        """For each candidate: the terms shared with its best partner, and that's token and synset."""
+        """Each candidate's overlap with its best partner, and the partner's token and synset."""
         occurrence, token, synsets = self._partners(candidates)
         ours, theirs = self.signature(candidates.synsets), self.signatures.wordnet_glosses[synsets]
         ours.data *= self.signatures.is_content(ours.indices)
@@ -238,14 +236,19 @@ class ExtendedLesk(SimplifiedLesk):
 
     def unit(self, counts: csr_array) -> csr_array:
         """Weighted, and of length one, so that a sense gains nothing from a long entry."""
-        counts.data *= self.weights[counts.indices]
+        counts.data = counts.data * self.weights[counts.indices]
         return scale_rows(counts, np.sqrt(counts.power(2).sum(1)).clip(1e-9) ** -1)
 
     def signature(self, synsets: Ints) -> csr_array:
-        return self.unit(self.signatures.widened(synsets))
+        return self.unit(self.signatures.extended[synsets])
+
+    def topic(self, candidates: Candidates, context: csr_array) -> csr_array:
+        """The overlap, with diminishing returns: words of one topic tend to come together."""
+        shared = self.shared(candidates, context, self.signature, _TOPIC_DECAY)
+        return scale_rows(shared, shared.sum(1).clip(1e-9) ** -_DIMINISHING)
 
     def overlap(self, candidates: Candidates) -> csr_array:
-        return self.shared(candidates, self.context(candidates), self.signature, _TOPIC_DECAY)
+        return self.topic(candidates, self.context(candidates))
 
 
 class CorpusLesk(ExtendedLesk):
@@ -268,6 +271,9 @@ class CorpusLesk(ExtendedLesk):
         elif documents is not None:
             self.weights = self.signatures.idf_in(documents)
 
+    def signature(self, synsets: Ints) -> csr_array:
+        return self.unit(self.signatures.widened(synsets))
+
     def overlap(self, candidates: Candidates) -> csr_array:
         context, known = self.context(candidates), self.signatures
         if known.inventory.closed:
@@ -277,7 +283,7 @@ class CorpusLesk(ExtendedLesk):
         company = self.shared(
             candidates, context, lambda s: self.unit(known.tagged(s)), _COMPANY_DECAY
         )
-        return self.shared(candidates, context, self.signature, _TOPIC_DECAY) + company
+        return self.topic(candidates, context) + company
 
     def total(self, candidates: Candidates) -> Floats:
         direct = super().total(candidates)
@@ -304,8 +310,16 @@ class CorpusLesk(ExtendedLesk):
         return _INDIRECT * np.bincount(row, found * other * signature.data, len(which))
 
     def explain(self, candidates: Candidates) -> tuple[list[str], list[Evidence]]:
+        """Shows each shared word at its own weight, before the signature's scaling."""
         words, evidence = super().explain(candidates)
-        rest = self.total(candidates) - super().total(candidates)
-        for at in np.flatnonzero(rest):
-            evidence[at].note = f"{rest[at]:+.4f} from the glosses of the context's words"
+        if self.signatures.inventory.closed:
+            return words, evidence
+        terms, direct = self.context_words(candidates), super().total(candidates)
+        for found, near, total in zip(evidence, direct, self.total(candidates), strict=True):
+            found.words = {word: float(self.weights[terms[word]].max()) for word in found.words}
+            if total:
+                found.note = (
+                    f"{near:.4f} for these, scaled by nearness and by their share of the "
+                    f"signature; {total - near:+.4f} for the glosses of the context's words"
+                )
         return words, evidence

@@ -13,10 +13,9 @@ from whichsense.methods.base import Calibration, Candidates, Evidence, Method, S
 from whichsense.methods.vectors import sense_vectors
 from whichsense.runtime import MODELS
 from whichsense.text.analysis import Analysis
-from whichsense.text.pieces import mid_sentence_cases
 from whichsense.uses import Spans
 
-_SLICE = 1000  # occurrences scored at once, which keeps their vectors in the processor's cache
+_SLICE = 400  # occurrences scored at once, which keeps their vectors in the processor's cache
 _MOST_EXPLAINED = 12  # context words
 
 
@@ -44,7 +43,7 @@ class VectorMethod:
             cuts = some.bounds[_SLICE:-1:_SLICE]
             pairs = zip(np.split(some.synsets, cuts), np.split(some.occurrence, cuts), strict=True)
             scores = np.concatenate([self._senses.scores(s, contexts, owner) for s, owner in pairs])
-            written = mid_sentence_cases(some.analysis.tokens)[some.first][some.occurrence]
+            written = some.cases[some.occurrence]
             values[at] = (
                 scores + self._case_bias[written, some.inventory.tables["row.case"][some.rows]]
             )

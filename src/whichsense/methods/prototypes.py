@@ -9,12 +9,20 @@ from whichsense.inventory import Inventory, wordnet
 from whichsense.inventory.own import OwnSense
 from whichsense.methods import experts, fast
 from whichsense.methods.encoder import shipped_encoder
-from whichsense.methods.experts import Embed, Experts, VectorExpert, by_word
+from whichsense.methods.experts import (
+    Embed,
+    Experts,
+    VectorExpert,
+    anchored,
+    anchors_of,
+    by_word,
+    usual_floors,
+)
 from whichsense.methods.vectors import sense_vectors
 from whichsense.uses import Spans, Use, definition, spans_of, uses_in
 
-# For each method: the log odds that a unit of cosine is worth, and the cosine that half fits.
-_SCALES = {"neural": (30.0, 0.45), "fast": (15.0, 0.3)}
+# For each method: the log odds that a unit of cosine is worth, and how much lower its floors lie.
+_SCALES = {"neural": (16.0, 0.0), "fast": (8.0, 0.1)}
 _CONTEXT_LENGTH = 12.0  # the usual length of a context's vector among the sense vectors
 
 
@@ -52,12 +60,14 @@ def method(name: str, inventory: Inventory, senses: Sequence[OwnSense]) -> Exper
 
 
 def _nearest(
-    senses: Sequence[OwnSense], embed: Embed, sharpness: float, floor: float
+    senses: Sequence[OwnSense], embed: Embed, sharpness: float, lowering: float
 ) -> VectorExpert:
-    centres = unit(np.stack([embed_all(embed, descriptions(sense)).mean(0) for sense in senses]))
-    count = len(senses)
+    anchors, count = anchors_of(senses[0].word), len(senses)
+    described = [anchored(embed_all(embed, descriptions(sense)), anchors) for sense in senses]
+    centres = unit(np.stack([vectors.mean(0) for vectors in described]))
+    floors = usual_floors(ints(map(len, described))) - lowering
     return VectorExpert(
-        sharpness * centres, np.zeros(count), np.arange(count), centres, np.full(count, floor)
+        sharpness * centres, np.zeros(count), np.arange(count), centres, floors, anchors
     )
 
 
@@ -79,5 +89,10 @@ def _coarsening(senses: Sequence[OwnSense], embed: Embed) -> VectorExpert | None
         _CONTEXT_LENGTH * vectors / np.linalg.norm(sample[: vectors.shape[1]])
     )
     return VectorExpert(
-        weights, np.zeros(len(pairs)), ints(at for at, _ in pairs), weights[:0], np.zeros(0)
+        weights,
+        np.zeros(len(pairs)),
+        ints(at for at, _ in pairs),
+        weights[:0],
+        np.zeros(0),
+        vectors[:0],
     )

@@ -3,26 +3,32 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
 
 from whichsense.arrays import Bools, Floats, Ints, bounds_of, ints, owners
 from whichsense.errors import InputError
 from whichsense.inventory import Inventory, wordnet, wordnet30_synsets
 from whichsense.inventory.terms import is_stop, words_of
+from whichsense.pos import VERB
 from whichsense.runtime import MODELS
 from whichsense.text.tokens import FormTable
 
-TAGGED_STEP = 0.05  # SemCor's counts are stored as log(1 + count) in steps of this size
+STEP = 0.05  # counts are stored as log(1 + count) in steps of this size
+_EXTENDED_TERMS, _UNRIVALLED_TERMS = 96, 10
 _MOST_TERMS = 3  # of one token, such as "o'clock"
 _HUB = 25  # links
 _MOST_NEIGHBOURS = 12  # beyond this, a sense's neighbours share their weight
 
 
-def incidence(columns: Ints, bounds: Ints, width: int) -> csr_array:
-    """A matrix of ones, from each row's columns."""
-    values = np.ones(len(columns), np.float32)
+def incidence(
+    columns: Ints, bounds: Ints, width: int, values: NDArray[Any] | None = None
+) -> csr_array:
+    """A matrix from each row's columns; of ones, without `values`."""
+    values = np.ones(len(columns), np.float32) if values is None else values
     return csr_array(
         (values, columns.astype(np.int32), bounds.astype(np.int32)), (len(bounds) - 1, width)
     )
@@ -31,6 +37,17 @@ def incidence(columns: Ints, bounds: Ints, width: int) -> csr_array:
 def _renumbered(columns: Ints, bounds: Ints, width: int) -> csr_array:
     """Like `incidence`, leaving out the columns numbered -1."""
     return incidence(columns[columns >= 0], bounds_of(columns >= 0)[bounds], width)
+
+
+def strongest(log_counts: csr_array, weights: Floats, most: Ints) -> csr_array:
+    """The `most` weightiest terms of each row, with their log counts as bytes in STEPs."""
+    log_counts.sort_indices()
+    rows, strength = owners(log_counts.indptr), log_counts.data * weights[log_counts.indices]
+    rank = np.argsort(np.lexsort((-strength, rows))) - log_counts.indptr[rows]
+    steps = np.round(log_counts.data / STEP).clip(max=255) * (rank < most[rows]) * (strength > 0)
+    log_counts.data = steps.astype(np.uint8)
+    log_counts.eliminate_zeros()
+    return log_counts
 
 
 def scale_rows(matrix: csr_array, factors: Floats) -> csr_array:
@@ -98,11 +115,37 @@ class Signatures:
         onward.eliminate_zeros()
         return onward
 
+    @cached_property
+    def extended(self) -> csr_array:
+        """Each synset's `widened` signature, cut to its weightiest terms. WordNet's is built with
+        the package."""
+        tables = self.inventory.tables
+        if self.inventory is not wordnet():
+            self.compile_extended(self.idf)
+        columns, bounds, steps = (tables[f"extended{part}"] for part in ("", ".bounds", ".steps"))
+        return incidence(columns, bounds, len(self.terms), steps)
+
+    def compile_extended(self, idf: Floats) -> None:
+        tables, parts = self.inventory.tables, []
+        # Most of WordNet's synsets never have a rival, and need only enough for an explanation.
+        rivals = np.diff(tables["entry.bounds"][::4])[tables["row.entry"] // 4] > 1
+        most = np.where(tables["synset.pos"] == VERB, _EXTENDED_TERMS, _UNRIVALLED_TERMS)
+        most[tables["row.synset"][rivals | self.inventory.closed]] = _EXTENDED_TERMS
+        for synsets in np.array_split(np.arange(len(most)), len(most) // 5000 + 1):
+            weights = idf * self.is_content(np.arange(len(idf)))
+            parts.append(strongest(self.widened(synsets), weights, most[synsets]))
+        matrix = vstack(parts, format="csr")
+        tables.arrays["extended"] = matrix.indices.astype(np.min_scalar_type(len(self.terms)))
+        tables.arrays["extended.bounds"], tables.arrays["extended.steps"] = (
+            matrix.indptr,
+            matrix.data,
+        )
+
     def widened(self, synsets: Ints) -> csr_array:
-        """Gloss, examples and synonyms, and at less weight those of synsets one or two links away."""
+        """Gloss, examples and synonyms, and, more weakly, those of synsets up to two links away."""
         near = self._links[synsets]
         crowding = np.maximum(1, np.diff(near.indptr) / _MOST_NEIGHBOURS) ** 0.5
-        near = scale_rows(near, 0.4 / crowding)
+        near = scale_rows(near, 0.6 / crowding)
         itself = incidence(synsets, np.arange(len(synsets) + 1), near.shape[1])
         counts = (itself + near + 0.4 * near @ self._onward_links) @ self._described
         counts.data = np.log1p(counts.data)
@@ -119,7 +162,7 @@ class Signatures:
             bounds = bounds_of(np.append(saved["sizes"], 0))
             columns, values = (
                 numbers[saved["columns"]],
-                saved["log_counts"] * np.float32(TAGGED_STEP),
+                saved["log_counts"],
             )
         counts = _renumbered(columns, bounds, len(self.terms))
         counts.data = values[columns >= 0]
@@ -147,19 +190,21 @@ class Signatures:
         use = self._frequencies * self.idf
         return defined, (use / use.sum()) @ defined
 
-    @cached_property
+    @property
     def _frequencies(self) -> Ints:
-        return np.bincount(self.own_text.indices, minlength=len(self.terms))
+        """In how many synsets' gloss or examples each term stands."""
+        counts: Ints = self.inventory.tables["term.synsets"]
+        return counts
 
     @cached_property
     def idf(self) -> Floats:
         """Each term's weight, when each of WordNet's glosses with its examples is a document."""
         source = signatures(wordnet())
-        found, total = source._frequencies, source.glosses.shape[0]
+        found, total = source._frequencies, len(wordnet().tables["synset.pos"])
         if source is not self:
             numbers = ints(wordnet().term_numbers.get(term, -1) for term in self.terms)
             found = np.append(found, 0)[numbers]
-        return _idf(found, total)
+        return idf_of(found, total)
 
     def idf_in(self, documents: Iterable[str]) -> Floats:
         """Each term's weight in the user's own documents."""
@@ -170,10 +215,10 @@ class Signatures:
             total += 1
         if not total:
             raise InputError("There are no documents to weigh words by.")
-        return _idf(ints(found[term] for term in self.terms), total)
+        return idf_of(ints(found[term] for term in self.terms), total)
 
 
-def _idf(found: Ints, total: int) -> Floats:
+def idf_of(found: Ints, total: int) -> Floats:
     """log2(documents / documents with the word); a word in none weighs as if it were in one."""
     weights: Floats = np.log2(total / np.maximum(found, 1), dtype=np.float32)
     return weights

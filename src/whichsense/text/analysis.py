@@ -9,7 +9,7 @@ from typing import Self
 from whichsense.arrays import Floats, Ints
 from whichsense.documents import Document
 from whichsense.text import tags
-from whichsense.text.pieces import shipped_vocabulary
+from whichsense.text.pieces import mid_sentence_cases, shipped_vocabulary
 from whichsense.text.tokens import tokenise
 
 
@@ -24,6 +24,10 @@ class Analysis:
         other.tokens = replace(self.tokens, forms=[*self.tokens.forms, "\N{SNOWMAN}"], form=form)
         vars(other).pop("form_vectors", None)
         return other
+
+    @cached_property
+    def cases(self) -> Ints:
+        return mid_sentence_cases(self.tokens)
 
     @cached_property
     def form_vectors(self) -> Floats:

@@ -13,7 +13,7 @@ from whichsense.inventory.tables import CAPITALISED
 from whichsense.runtime import MODELS
 from whichsense.text.tokens import FormTable
 
-CLITICS = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "'d": "had"}
+_CLITICS = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "'d": "had", "n't": "not"}
 
 
 @cache
@@ -47,7 +47,7 @@ class Lemmatiser:
         inventory, rows = self._inventory, []
         for form in forms:
             word = normalise(form)
-            word = CLITICS.get(word, word)
+            word = _CLITICS.get(word, word)
             row = [-1, -1, 0, 0] * 4
             entries = inventory.entries(word)
             for entry in entries:

@@ -1,8 +1,8 @@
 """Which spans of a batch get a sense, and the lemmas and parts of speech that each may have."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 import numpy as np
 
@@ -24,11 +24,11 @@ from whichsense.inventory.morphology import normalise
 from whichsense.inventory.tables import CAPITALISED
 from whichsense.text import phrases, tags
 from whichsense.text.analysis import Analysis
-from whichsense.text.lemmas import CLITICS, lemmatiser
+from whichsense.text.lemmas import lemmatiser
 
 # A reading is dropped when the span's likeliest is this many times as likely.
 _OUTWEIGHED, _OUTWEIGHED_WHEN_ASKED = 25, 100
-_WITH_SENSES = [*range(4), tags.PROPER, tags.PERSON, tags.COPULA]
+_CONTENT = 0.3  # the least probability of having a part of speech with senses
 
 
 @dataclass
@@ -48,13 +48,9 @@ class Readings:
     @classmethod
     def join(cls, *parts: Self) -> Self:
         """Together, in the order of the text; each span's readings by falling weight."""
-        joined = cls(
-            *(
-                np.concatenate([ints(()), *(getattr(p, c) for p in parts)])
-                for c in ("first", "last", "entry")
-            ),
-            np.concatenate([np.zeros(0), *(p.weight for p in parts)]),
-        )
+        columns = ([getattr(part, column.name) for part in parts] for column in fields(cls))
+        arrays: list[Any] = [np.concatenate([ints(()), *column]) for column in columns]
+        joined = cls(*arrays)
         return joined[np.lexsort((-joined.weight, joined.last, joined.first))]
 
     @property
@@ -89,7 +85,13 @@ class Finder:
         odds = phrases.log_odds(self._inventory, tokens, analysis.class_probabilities, matches)
         matches = phrases.without_overlaps(matches[odds > 0], odds[odds > 0])
         wordlike = np.array([len(f) > 1 and not f.isdigit() for f in tokens.forms], bool)
-        free = among & wordlike[tokens.form] & np.isin(analysis.classes, _WITH_SENSES)
+        # Taggers file some of WordNet's adverbs, such as "not" and "please", under other classes.
+        known = lemmatiser(self._inventory).readings(tokens.forms).entries[:, :, 0] >= 0
+        adverb = (known == (np.arange(4) == parts.ADVERB)).all(1)[tokens.form] & (
+            analysis.classes == tags.OTHER
+        )
+        content = adverb | (analysis.pos_probabilities.sum(1) > _CONTENT)
+        free = among & wordlike[tokens.form] & content
         free[ranges(matches.first, matches.last)[0]] = False
         free[matches.particle[matches.particle >= 0]] = False
         words = self._words(np.flatnonzero(free))
@@ -108,8 +110,9 @@ class Finder:
         entries = lemmatiser(self._inventory).readings(tokens.forms).entries
         normal = [normalise(form) for form in tokens.forms]
         exact = np.array([form == spelt for form in normal], bool)[tokens.form]
-        hits = (entries >= 0 if wanted is None else np.isin(entries, wanted)).any((1, 2))
-        clitic = np.array([form in CLITICS for form in normal], bool)[tokens.form]
+        sought = entries >= 0 if wanted is None else np.isin(entries, wanted)
+        hits = sought.reshape(-1, 8).sum(1) > 0
+        clitic = np.array([form == "'s" for form in normal], bool)[tokens.form]
         possessive = clitic & ~np.isin(classes, [parts.VERB, tags.COPULA, tags.AUXILIARY])
         words = self._words(np.flatnonzero(among & hits[tokens.form] & ~possessive))
         found = phrases.matcher(self._inventory).find(tokens, classes)

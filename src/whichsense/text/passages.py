@@ -13,8 +13,8 @@ from whichsense.words import encodable
 
 Span = TypeVar("Span", Token, Instance)
 
-BATCH = 100_000  # characters
-_LONGEST = 50_000
+BATCH = 40_000  # characters
+_LONGEST = 40_000
 _MARGIN = 2500  # longer than any token but a freak
 
 
@@ -52,8 +52,9 @@ def _passages(number: int, document: Document) -> Iterator[Passage]:
     length = len(document.text)
     if length > MOST_CHARACTERS:
         raise InputError(
-            f"{document.source or f'Document {number}'} has {length:,} characters, and the limit is "
-            f"{MOST_CHARACTERS:,}. Split it, or make each line a document with --lines."
+            f"{document.source or f'Document {number}'} has {length:,} characters, "
+            f"and the limit is {MOST_CHARACTERS:,}. "
+            "Split it, or make each line a document with --lines."
         )
     if length <= _LONGEST:
         yield Passage(number, 0, document, range(length))

@@ -29,7 +29,7 @@ _IN_OBJECT = [
 
 @dataclass
 class Matches:
-    """Tokens `first` up to `last` spell `entry`. A split verb's `particle` stands apart, else -1."""
+    """Tokens `first` up to `last` spell `entry`. `particle` is a split verb's, else -1."""
 
     first: Ints
     last: Ints
@@ -152,7 +152,7 @@ def features(
     named = (
         inventory.tables["row.case"][inventory.tables["entry.bounds"][matches.entry]] == CAPITALISED
     )
-    lower = ints(pieces.case_of(tokens.word(at)) == pieces.LOWER for at in first.tolist()) > 0
+    lower = (pieces.form_cases(tokens.forms) == pieces.LOWER)[tokens.form[first]]
     hyphenated = joining_hyphens(tokens)[first + 1]
     facts = [np.ones(len(first)), matches.inflected, hyphenated, last - first > 2, named & lower]
     facts += [named & ~lower, count > 0, np.log1p(count) / 2]

@@ -1,8 +1,10 @@
 """Word pieces, and the chunks of them that an encoder reads in one pass."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -26,9 +28,14 @@ def case_of(form: str) -> int:
     )
 
 
+def form_cases(forms: list[str]) -> Ints:
+    cases: Ints = shipped_vocabulary().table(forms)[:, 0].astype(np.int64)
+    return cases
+
+
 def mid_sentence_cases(tokens: Tokens) -> Ints:
     """Each token's letter case, or SENTENCE_INITIAL where a capital says nothing."""
-    cases = ints(map(case_of, tokens.forms))[tokens.form]
+    cases = form_cases(tokens.forms)[tokens.form]
     starts = tokens.sentence_bounds[:-1]
     cases[starts[cases[starts] == CAPITALISED]] = SENTENCE_INITIAL
     return cases
@@ -45,9 +52,10 @@ class Vocabulary:
         self._tokenizer = Tokenizer(pieces)
         self._tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
         self._tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-        self.opening, self.closing, self._unknown = map(
-            self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]")
-        )
+        self._number: Callable[[str], Any] = self._tokenizer.token_to_id
+        self.opening: int = self._number("[CLS]")
+        self.closing: int = self._number("[SEP]")
+        self._unknown: int = self._number("[UNK]")
         # Columns: the form's letter case, its number of pieces, then the pieces.
         self.table = FormTable(self._split)
 
@@ -56,12 +64,12 @@ class Vocabulary:
         rows[:, 0] = list(map(case_of, forms))
         rows[:, 2] = self._unknown
         plain = [f if f.isalpha() else _TREEBANK.get(f) or f[:200].translate(_PLAIN) for f in forms]
-        known = [self._tokenizer.token_to_id(form.lower()) for form in plain]
+        known = [self._number(form.lower()) for form in plain]
         whole = [at for at, piece in enumerate(known) if piece is not None]
         rest = [at for at, piece in enumerate(known) if piece is None]
         rows[whole, 2] = [known[at] for at in whole]
         encoding = self._tokenizer.encode([plain[at] for at in rest], is_pretokenized=True)
-        owner = ints(rest)[ints(encoding.word_ids)]
+        owner = ints(rest)[np.array(encoding.word_ids, np.int64)]
         place = np.arange(len(owner)) - np.searchsorted(owner, owner)
         kept = place < MOST_PIECES
         rows[owner[kept], 2 + place[kept]] = ints(encoding.ids)[kept]
@@ -120,7 +128,7 @@ class Chunks:
         return np.searchsorted(self.owned, pieces, side="right") - 1
 
     def spans(self, pieces: Pieces, first: Ints, last: Ints) -> tuple[Ints, Ints, Ints]:
-        """For ranges of tokens: their chunks, their pieces' places there, and those's bounds."""
+        """For ranges of tokens: their chunks, and their pieces' places there with bounds."""
         start = pieces.bounds[first]
         chunk = self.owner(start)
         origin = self.start[chunk]

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import Any
 from zlib import crc32
 
@@ -19,7 +20,9 @@ from whichsense.text.tokens import FormTable, Tokens
 # The first four are WordNet's. The others tell names, auxiliaries and phrasal verbs apart.
 CLASSES = "NOUN VERB ADJ ADV PROPN PERSON COPULA AUX PARTICLE ADP DET PRON NUM PUNCT X".split()  # noqa: SIM905
 PROPER, PERSON, COPULA, AUXILIARY, PARTICLE, PREPOSITION, DETERMINER, PRONOUN, NUMBER = range(4, 13)
+OTHER = len(CLASSES) - 1
 BUCKETS = 16384
+_SLICE = 2000  # tokens run at once, which keeps their states in the processor's cache
 OFFSETS = (-2, -1, 1, 2)
 
 _SHAPE = str.maketrans(
@@ -42,7 +45,8 @@ def _hashes(forms: list[str]) -> Ints:
             form[:8].translate(_SHAPE) if form.isascii() else form[:1].isupper() * "X"
         )
         rows.append((crc32(word), crc32(word[-3:], 1), crc32(word[-2:], 2), shape))
-    return np.array(rows) % BUCKETS
+    buckets: Ints = np.array(rows) % BUCKETS
+    return buckets
 
 
 _HASHES = FormTable(_hashes)
@@ -65,6 +69,14 @@ def inputs(tokens: Tokens, vectors: Floats) -> dict[str, NDArray[Any]]:
     }
 
 
+def _part(whole: dict[str, NDArray[Any]], start: int, end: int) -> dict[str, NDArray[Any]]:
+    """The inputs for some whole sentences, and the blank token."""
+    at = np.append(np.arange(start, end), -1)
+    forms, form = np.unique(whole["form"][at], return_inverse=True)
+    by_form = {name: whole[name][forms] for name in ("vectors", "hashes", "wordnet")}
+    return by_form | {"form": form, "near": np.minimum(whole["near"][at], end) - start}
+
+
 @cache
 def _network() -> Network:
     return Network(MODELS / "tags" / "tags.onnx")
@@ -72,7 +84,13 @@ def _network() -> Network:
 
 def class_probabilities(tokens: Tokens, vectors: Floats) -> Floats:
     """Each token's probability for each of CLASSES. Tags that the input gives are obeyed."""
-    probabilities = _network()(**inputs(tokens, vectors))[0][:-1]
+    whole, edges = inputs(tokens, vectors), tokens.sentence_bounds
+    cuts = np.unique(
+        [*edges[np.searchsorted(edges, np.arange(0, len(tokens), _SLICE))], len(tokens)]
+    )
+    probabilities = np.zeros((len(tokens), len(CLASSES)), np.float32)
+    for start, end in pairwise(cuts):
+        probabilities[start:end] = _network()(**_part(whole, start, end))[0][:-1]
     for document, first in zip(tokens.documents, tokens.document_bounds, strict=False):
         tagged = [(first + at, t.tag) for at, t in enumerate(document.tokens or ()) if t.tag]
         if tagged:

@@ -50,7 +50,7 @@ class Tokens:
         return owners(self.sentence_bounds)
 
     def word(self, token: int) -> str:
-        return self.forms[self.form[token]]
+        return self.forms[int(self.form[token])]
 
     def covering(self, document: int, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
         """The first token, and the one past the last, that each span of characters touches."""
@@ -120,7 +120,7 @@ def tokenise(documents: Sequence[Document]) -> Tokens:
 class FormTable:
     """Remembers one row of numbers for each form, so that a form is analysed only once."""
 
-    _MOST_FORMS = 100_000
+    _MOST_FORMS = 40_000
 
     def __init__(self, analyse: Callable[[list[str]], NDArray[Any]]) -> None:
         self._analyse = analyse

@@ -1,0 +1,111 @@
+"""Records as JSON Lines. Loading Arrow for them would cost a sixth of a job's memory."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import IO, Any
+
+import numpy as np
+
+from whichsense.choices import Choices
+from whichsense.documents import Document
+from whichsense.fields import OF_SENSE, kept_name
+from whichsense.formats.rows import as_text
+from whichsense.formats.writing import Extras, write_bytes
+from whichsense.inventory import Inventory, Sense
+from whichsense.words import encodable
+
+# JSON allows these in a string, but many readers end a line at them.
+_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=as_text)
+
+
+def as_json(value: object) -> str:
+    try:
+        text = _ENCODER.encode(value)
+    except ValueError:  # JSON has no NaN or infinity
+        return as_json(
+            json.loads(json.dumps(value, default=as_text), parse_constant=lambda _: None)
+        )
+    return text if text.isascii() else encodable(text).translate(_LINE_BREAKS)
+
+
+def _members(fields: Mapping[str, object]) -> str:
+    """Members to go after others in an object."""
+    return f", {as_json(fields)[1:-1]}" if fields else ""
+
+
+@lru_cache(maxsize=16_384)
+def _sense(inventory: Inventory, row: int) -> str:
+    sense = Sense(inventory, row)
+    return _members({name: getattr(sense, held) for name, held in OF_SENSE.items()})
+
+
+class JsonLines:
+    def __init__(self, extras: Extras) -> None:
+        self._extras = extras
+
+    def render(self, results: Sequence[Choices]) -> bytes:
+        lines = [line for choices in results for line in self._lines(choices)]
+        if len(results) > 1:
+            places = np.hstack([(choices.start, choices.passage) for choices in results])
+            lines = [lines[at] for at in np.lexsort(places)]
+        return "".join(lines).encode()
+
+    def _lines(self, choices: Choices) -> list[str]:
+        inventory = choices.candidates.inventory
+        passages = [
+            (p.number, p.offset, p.document.text, self._carried(p.document))
+            for p in choices.passages
+        ]
+        rows = choices.candidates.rows[choices.best]
+        columns = (
+            choices.passage,
+            choices.start,
+            choices.end,
+            rows,
+            choices.confidence,
+            choices.fallback,
+        )
+        lines = []
+        for at, start, end, row, confidence, fallback, more in zip(
+            *(column.tolist() for column in columns), self._requested(choices), strict=True
+        ):
+            number, offset, text, carried = passages[at]
+            word = text[start:end]
+            word = f'"{word}"' if word.isalpha() else as_json(word)
+            lines.append(
+                f'{{"doc": {number}, "start": {start + offset}, "end": {end + offset}, '
+                f'"word": {word}{_sense(inventory, row)}, "confidence": {confidence}, '
+                f'"fallback": {"true" if fallback else "false"}{more}{carried}}}\n'
+            )
+        return lines
+
+    def _requested(self, choices: Choices) -> list[str]:
+        extras, columns = self._extras, [[""] * len(choices)]
+        if extras.context:
+            columns.append([f', "context": {as_json(text)}' for text in choices.sentences()])
+        if extras.top:
+            columns.append([_alternatives(choices, at, extras.top) for at in range(len(choices))])
+        if extras.group:
+            columns.append([f', "group": {group}' for group in choices.groups[choices.best]])
+        return list(map("".join, zip(*columns, strict=True))) if len(columns) > 1 else columns[0]
+
+    def _carried(self, document: Document) -> str:
+        source = {"source": document.source} if self._extras.source else {}
+        return _members(source | {kept_name(n): document.fields[n] for n in self._extras.keep})
+
+    def write(self, pieces: Iterable[bytes], file: IO[bytes]) -> None:
+        write_bytes(b"", pieces, file)
+
+    def write_table(self, table: Any, file: IO[bytes]) -> None:
+        """Write any Arrow table, in place of records."""
+        self.write((f"{as_json(row)}\n".encode() for row in table.to_pylist()), file)
+
+
+def _alternatives(choices: Choices, at: int, top: int) -> str:
+    objects = (
+        f'{{{_sense(sense.inventory, sense.row)[2:]}, "confidence": {confidence}}}'
+        for sense, confidence in choices.ranking(at, top)[1:]
+    )
+    return f', "alternatives": [{", ".join(objects)}]'
