@@ -11,7 +11,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import whichsense as ws
-from benchmarks.speed import run
+from benchmarks.processes import run
 
 SEEDS = """
 [blick.n]

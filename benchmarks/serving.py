@@ -5,6 +5,7 @@ python -m benchmarks.serving TEXT_FILE [--method NAME] [--sentences 1] [--client
 
 import argparse
 import json
+import math
 import subprocess
 import sys
 import time
@@ -53,17 +54,23 @@ def _client(url: str, texts: list[str], deadline: float) -> list[tuple[str, floa
     return answers
 
 
+def post(
+    url: str, texts: list[str], clients: int, seconds: float = math.inf
+) -> list[tuple[str, float, bytes | None]]:
+    deadline = time.perf_counter() + seconds
+    with ThreadPoolExecutor(clients) as pool:
+        shares = pool.map(lambda at: _client(url, texts[at::clients], deadline), range(clients))
+        return [answer for share in shares for answer in share]
+
+
 def measure(texts: list[str], method: str, clients: int, threads: int, seconds: float) -> dict:
     """Both sides first see a tenth of the texts, untimed, and are timed on the rest."""
     warm, timed = texts[: len(texts) // 10], texts[len(texts) // 10 :]
     options = "--method", method, "--threads", str(threads)
-    with served(*options) as url, ThreadPoolExecutor(clients) as pool:
-        _client(url, warm, time.perf_counter() + seconds)
+    with served(*options) as url:
+        post(url, warm, 1, seconds)
         start = time.perf_counter()
-        shares = pool.map(
-            lambda at: _client(url, timed[at::clients], start + seconds), range(clients)
-        )
-        answers = [answer for share in shares for answer in share]
+        answers = post(url, timed, clients, seconds)
         over_http = time.perf_counter() - start
 
     sent, latencies, bodies = zip(*answers, strict=True)

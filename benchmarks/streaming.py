@@ -5,21 +5,12 @@ Run as ``python -m benchmarks.streaming``, on a quiet machine with Linux or macO
 
 import argparse
 import hashlib
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
 
 import whichsense
-
-
-class Run(NamedTuple):
-    seconds: float
-    megabytes: float
-    digest: str
+from benchmarks.processes import Run, run
 
 
 def write_corpus(path: Path, megabytes: float, end: str = ".\n") -> int:
@@ -35,20 +26,15 @@ def write_corpus(path: Path, megabytes: float, end: str = ".\n") -> int:
                     return words
 
 
-def run(path: Path, method: str, workers: int) -> Run:
-    """Tag a file to JSON Lines. The memory is the peak of the largest process."""
+def tag(path: Path, method: str, workers: int) -> tuple[Run, str]:
+    """Tag a file to JSON Lines, and give the output's digest too."""
     output = path.with_suffix(".jsonl")
-    command = [sys.executable, "-m", "whichsense", "tag", "-i", str(path), "--lines"]
-    command += ["--method", method, "--workers", str(workers), "-o", str(output)]
-    started = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
-    seconds = time.perf_counter() - started
-    if status:
-        sys.exit(f"Failed: {' '.join(command)}")
+    options = "--lines", "--method", method, "--workers", workers
+    done = run("whichsense", "tag", "-i", path, "-o", output, *options)
     with output.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
     output.unlink()
-    return Run(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), digest)
+    return done, digest
 
 
 def main() -> None:
@@ -71,11 +57,12 @@ def main() -> None:
         for name, megabytes, end, workers in cases:
             path = Path(folder, "corpus.txt")
             words = write_corpus(path, megabytes, end)
-            runs.append(last := run(path, options.method, workers))
+            runs.append(tag(path, options.method, workers))
+            last = runs[-1][0]
             figures = f"{last.seconds:.1f} | {words / last.seconds:,.0f} | {last.megabytes:.0f}"
             print(f"| {name} | {workers} | {figures} |", flush=True)
-    one, several = runs[-2:]
-    if one.digest != several.digest:
+    (one, digest), (several, other) = runs[-2:]
+    if digest != other:
         sys.exit("The workers changed the output.")
     print(f"\n{options.workers} workers: {one.seconds / several.seconds:.2f} times the speed.")
 

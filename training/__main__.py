@@ -5,8 +5,10 @@ command resumes. Delete a step's mark to redo it.
 """
 
 import argparse
+import pickle
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +18,7 @@ import torch
 from training import (
     calibration,
     corpora,
+    distillation,
     export,
     fast,
     glosses,
@@ -26,6 +29,8 @@ from training import (
     signatures,
     tags,
 )
+from training.lessons import Lessons
+from training.network import STUDENT, TEACHER, Base
 from whichsense.runtime import MODELS
 
 
@@ -57,18 +62,30 @@ class Recipe:
     def homonyms(self) -> None:
         homonyms.estimate(self.data, self.work, MODELS)
 
-    def neural(self) -> None:
-        lessons = passages.curriculum(self.data, self.seed)
-        model = neural.Model(self.work, neural.training_counts(self._held_out), self.device)
+    def student(self) -> None:
+        model, lessons = self._model(STUDENT), self._lessons(Lessons.student)
         model.start_head(lessons)
-        neural.train(model, lessons, self._held_out, self.work / "neural.pt", pace=1)
-        revision = passages.revision(self.data, self.seed)
-        neural.train(model, revision, self._held_out, self.work / "revised.pt", pace=0.55)
+        neural.train(model, model.loss, lessons, self._held_out, self.work / "student.pt")
+
+    def teacher(self) -> None:
+        model, student = self._model(TEACHER), self._model(STUDENT, "student")
+        lessons = self._lessons(Lessons.teacher)
+        model.adopt_senses(student)
+        model.start_head(lessons, like=student)
+        neural.train(model, model.loss, lessons, self._held_out, self.work / "teacher.pt", 0.6)
+
+    def distil(self) -> None:
+        model, teacher = self._model(STUDENT, "student"), self._model(TEACHER, "teacher")
+        loss, path = distillation.student_loss(model, teacher), self.work / "distilled.pt"
+        neural.train(model, loss, self._taught(teacher), self._held_out, path)
+
+    def export(self) -> None:
+        model = self._model(STUDENT, "distilled")
         export.senses(model, MODELS)
-        export.encoder(model, lessons, MODELS)
+        export.encoder(model, self._lessons(Lessons.student), MODELS)
 
     def fast(self) -> None:
-        lessons = passages.curriculum(self.data, self.seed)
+        lessons = self._taught(self._model(TEACHER, "teacher"))
         fast.train(lessons, neural.training_counts(self._held_out), MODELS, self.seed)
 
     def calibration(self) -> None:
@@ -76,6 +93,28 @@ class Recipe:
         signatures.count(taught, MODELS)
         calibration.fit_all(calibration.tuning_documents(self.data), MODELS)
         signatures.count(taught + held_out, MODELS)
+
+    def _model(self, base: Base, checkpoint: str | None = None) -> neural.Model:
+        model = neural.Model(base, self.work, neural.training_counts(self._held_out), self.device)
+        if checkpoint:
+            saved = torch.load(self.work / f"{checkpoint}.pt", self.device, mmap=True)
+            model.load_state_dict(saved["model"])
+        return model
+
+    def _lessons(
+        self, choose: Callable[[Lessons], list[passages.Passage]]
+    ) -> list[passages.Passage]:
+        path = self.work / f"{choose.__name__}.pickle"
+        if not path.exists():
+            lessons = choose(Lessons(self.data, f"{choose.__name__} {self.seed}"))
+            path.with_suffix(".part").write_bytes(pickle.dumps(lessons))
+            path.with_suffix(".part").replace(path)
+        return pickle.loads(path.read_bytes())
+
+    def _taught(self, teacher: neural.Model) -> list[passages.Passage]:
+        lessons = self._lessons(Lessons.distillation)
+        distillation.label(teacher, lessons, self.work)
+        return lessons
 
     @cached_property
     def _held_out(self) -> list[passages.Passage]:

@@ -28,11 +28,11 @@ def pieces(models: Path) -> None:
     """The base model's word pieces and their vectors, which training leaves as they are."""
     folder = models / "encoder"
     folder.mkdir(parents=True, exist_ok=True)
-    numbers = AutoTokenizer.from_pretrained(network.BASE).get_vocab()
+    numbers = AutoTokenizer.from_pretrained(network.STUDENT.name).get_vocab()
     (folder / "vocab.txt").write_text(
         "".join(f"{p}\n" for p in sorted(numbers, key=numbers.get)), "utf-8"
     )
-    table = AutoModel.from_pretrained(network.BASE).embeddings.word_embeddings.weight
+    table = AutoModel.from_pretrained(network.STUDENT.name).embeddings.word_embeddings.weight
     values, scales = quantise(array(table), 1)
     np.save(folder / "pieces.npy", values)
     np.save(folder / "piece_scales.npy", scales)
@@ -61,7 +61,7 @@ def _inputs(model: Model, rows: Rows) -> dict[nn.Linear, Tensor]:
             seen.setdefault(layer, []).append(x[real].cpu().half())
             return layer(x)
 
-        model.encoder.states(batch, record)
+        model.encoder.states(batch, record, torch.float32)
     return {layer: torch.cat(parts) for layer, parts in seen.items()}
 
 
@@ -104,8 +104,8 @@ def _products(g: Graph, x: str, sample: Tensor, *layers: nn.Linear) -> list[str]
 @torch.no_grad()
 def encoder(model: Model, passages: Sequence[Passage], models: Path) -> None:
     sample = model.rows(passages[:600])[:96]
-    g, seen, bert = Graph(), _inputs(model, sample), model.encoder.bert
-    width, embed = bert.config.hidden_size, bert.embeddings
+    g, seen, source = Graph(), _inputs(model, sample), model.encoder
+    width = source.pieces.shape[1]
 
     def norm(layer: nn.LayerNorm, x: str, added: str) -> str:
         return g(
@@ -117,29 +117,24 @@ def encoder(model: Model, passages: Sequence[Passage], models: Path) -> None:
 
     x = g.input("vectors", np.float32, "chunks", "pieces", width)
     cases = g.input("cases", np.int64, "chunks", "pieces")
-    positions = (
-        embed.position_embeddings.weight[: network.ROW] + embed.token_type_embeddings.weight[0]
-    )
-    x = norm(
-        embed.LayerNorm, x, g("Slice", positions, np.array([0]), g("Shape", x, start=1, end=2))
-    )
-    for depth, layer in enumerate(bert.encoder.layer):
-        if depth == network.FROZEN:
-            x = g("Add", x, g("Gather", model.encoder.cases.weight, cases))
+    positions = g("Slice", source.positions, np.array([0]), g("Shape", x, start=1, end=2))
+    x = norm(source.first_norm, x, positions)
+    for depth, layer in enumerate(source.layers):
+        if depth == source.base.frozen:
+            x = g("Add", x, g("Gather", source.cases.weight, cases))
         if depth == network.MIDDLE:
             middle = x
-        attend, merge = layer.attention.self, layer.attention.output
         mixed = g(
             "MultiHeadAttention",
-            *dense(x, attend.query, attend.key, attend.value),
-            num_heads=bert.config.num_attention_heads,
+            *dense(x, layer.query, layer.key, layer.value),
+            num_heads=source.heads,
             domain="com.microsoft",
         )
-        x = norm(merge.LayerNorm, x, *dense(mixed, merge.dense))
-        wide = g("Gelu", *dense(x, layer.intermediate.dense))
-        x = norm(layer.output.LayerNorm, x, *dense(wide, layer.output.dense))
+        x = norm(layer.first_norm, x, *dense(mixed, layer.merge))
+        wide = g("Gelu", *dense(x, layer.widen))
+        x = norm(layer.second_norm, x, *dense(wide, layer.narrow))
 
-    states, head = g("Concat", middle, x, axis=2), model.encoder.head
+    states, head = g("Concat", middle, x, axis=2), source.head
     # Every piece carries the chunk's part, so a word's mean is the head's whole result.
     own, shared = (
         g.product(states, head.weight[:, : 2 * width]),

@@ -1,4 +1,4 @@
-"""Train the fast model against the finished sense vectors."""
+"""Train the fast model on the teacher's soft labels, against the finished sense vectors."""
 
 import random
 from collections.abc import Sequence
@@ -9,10 +9,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from training import distillation
 from training.glosses import competing_synsets
 from training.graph import Graph, array
 from training.passages import Passage
-from training.senses import DIMENSIONS, Contest, Contests
+from training.senses import DIMENSIONS, Contests
 from whichsense.arrays import Ints, bounds_of, ints
 from whichsense.inventory import wordnet
 from whichsense.methods import fast
@@ -25,9 +26,9 @@ _EPOCHS, _PASSAGES = 3, 128
 
 
 class FastModel(nn.Module):
-    def __init__(self, contests: Contests) -> None:
+    def __init__(self, contests: Contests, teachers_bias: Tensor) -> None:
         super().__init__()
-        self.contests = contests
+        self.contests, self._teachers_bias = contests, teachers_bias
         self.senses = torch.from_numpy(sense_vectors(wordnet())[competing_synsets()])
         self.project = nn.Linear(384, _OWN + _BESIDE + _TOPIC)
         self.cases = nn.Embedding(3, _OWN + _BESIDE + _TOPIC)
@@ -37,7 +38,8 @@ class FastModel(nn.Module):
         self.direct = nn.Linear(_TOPIC, DIMENSIONS)
         self.case_bias = nn.Parameter(torch.zeros(12))
 
-    def forward(self, passages: Sequence[Passage]) -> tuple[Contest, Tensor]:
+    def forward(self, passages: Sequence[Passage]) -> Tensor:
+        """The mean loss."""
         ids, cases = (
             np.concatenate([getattr(p, name) for p in passages]) for name in ("ids", "cases")
         )
@@ -73,9 +75,19 @@ class FastModel(nn.Module):
         windows = (sums[high] - sums[low]) / torch.tensor(high - low).sqrt()[:, :, None]
         x = torch.cat([own[first] + own[last - 1], beside[near].flatten(1), windows.flatten(1)], 1)
         hidden = functional.dropout(self.hidden(x).relu(), 0.1, self.training)
-        contest = self.contests([target for _, target in targets])
+        plain = [target for _, target in targets]
+        contest = self.contests(plain)
         contexts = self.out(hidden) + self.direct(windows[:, -1])
-        return contest, contest.scores(3 * contexts @ self.senses[contest.slots].T, self.case_bias)
+        # Only each target's own candidates, since a step has thousands of senses in play.
+        candidates = self.senses[contest.slots][contest.columns]
+        scores, teachers = (
+            (candidates @ vectors[:, :, None])[:, :, 0] + bias[contest.cases]
+            for vectors, bias in [
+                (3 * contexts, self.case_bias),
+                (distillation.taught(plain, contexts.device), self._teachers_bias),
+            ]
+        )
+        return distillation.soft_loss(contest, scores, teachers, 1) / len(plain)
 
     def export(self, folder: Path) -> None:
         g = Graph()
@@ -96,7 +108,8 @@ class FastModel(nn.Module):
 
 
 def train(passages: Sequence[Passage], counts: Ints, models: Path, seed: int) -> None:
-    model = FastModel(Contests(counts, torch.device("cpu")))
+    teachers_bias = torch.from_numpy(np.load(models / "encoder" / "case_bias.npy")).flatten()
+    model = FastModel(Contests(counts, torch.device("cpu")), teachers_bias)
     chance, passages = random.Random(seed), list(passages)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.1, fused=True)
     steps = _EPOCHS * -(-len(passages) // _PASSAGES)
@@ -105,8 +118,7 @@ def train(passages: Sequence[Passage], counts: Ints, models: Path, seed: int) ->
         chance.shuffle(passages)
         losses = []
         for start in range(0, len(passages), _PASSAGES):
-            contest, scores = model(passages[start : start + _PASSAGES])
-            loss = contest.loss(scores).mean()
+            loss = model(passages[start : start + _PASSAGES])
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()

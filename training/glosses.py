@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from whichsense.arrays import Ints
+from training.arithmetic import precision, two_cores
+from whichsense.arrays import Floats, Ints
 from whichsense.inventory import Sense, wordnet
 from whichsense.pos import VERB
 
@@ -41,31 +42,24 @@ def describe(sense: Sense) -> str:
 def embed(work: Path, device: torch.device) -> None:
     """Write one vector for each competing synset, a resumable shard at a time."""
     tokenizer = AutoTokenizer.from_pretrained(GLOSS_ENCODER)
-    model = AutoModel.from_pretrained(GLOSS_ENCODER).eval().to(device)
-    if device.type == "cpu":
-        # Twice as fast. The feed-forward outputs have outliers that int8 would flatten.
-        linears = {
-            name: torch.ao.quantization.per_channel_dynamic_qconfig
-            for name, module in model.named_modules()
-            if isinstance(module, torch.nn.Linear) and "output.dense" not in name
-        }
-        model = torch.ao.quantization.quantize_dynamic(model, linears)
+    model = AutoModel.from_pretrained(GLOSS_ENCODER).eval().to(device, precision(device))
     texts = [describe(wordnet().synset(synset)) for synset in competing_synsets()]
     pieces = tokenizer(texts, truncation=True, max_length=_MOST_PIECES)["input_ids"]
     order = np.argsort([len(ids) for ids in pieces], kind="stable")
     vectors = np.zeros((len(texts), model.config.hidden_size), np.float16)
+
+    @torch.inference_mode()
+    def means(batch: Ints) -> Floats:
+        inputs = tokenizer.pad({"input_ids": [pieces[i] for i in batch]}, return_tensors="pt")
+        states = model(**inputs.to(device)).last_hidden_state.float()
+        mask = inputs["attention_mask"][..., None]
+        return ((states * mask).sum(1) / mask.sum(1)).cpu().numpy()
+
     for start in range(0, len(order), _SHARD):
         shard, path = order[start : start + _SHARD], work / f"glosses-{start}.npy"
         if not path.exists():
-            parts = []
-            for batch in np.array_split(shard, -(-len(shard) // 16)):
-                inputs = tokenizer.pad(
-                    {"input_ids": [pieces[i] for i in batch]}, return_tensors="pt"
-                )
-                with torch.inference_mode():
-                    states = model(**inputs.to(device)).last_hidden_state
-                mask = inputs["attention_mask"][..., None]
-                parts.append(((states * mask).sum(1) / mask.sum(1)).cpu().numpy())
+            with two_cores() as pool:
+                parts = list(pool.map(means, np.array_split(shard, -(-len(shard) // 64))))
             np.save(path, np.concatenate(parts).astype(np.float16))
             print(f"glosses: {start + len(shard)} of {len(order)}", flush=True)
         vectors[shard] = np.load(path)

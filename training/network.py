@@ -1,42 +1,51 @@
-"""The context encoder: MiniLM, told each piece's letter case, with a head into sense space."""
+"""A context encoder: a transformer, told each piece's letter case, with a head into sense space."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModel
+from transformers import AutoModel, AutoTokenizer
 
+from training.arithmetic import precision
 from training.passages import Passage
 from training.senses import DIMENSIONS
 from whichsense.text.pieces import CHUNK, shipped_vocabulary
 
-BASE = "sentence-transformers/all-MiniLM-L12-v2"
 ROW = CHUNK + 2
-FROZEN = 2  # layers that stay as they are; letter case enters above them
 MIDDLE = 8  # the layer whose states the head reads besides the last one's
 
 
-class _OpenBlasLinear(torch.autograd.Function):
-    """NumPy's matrix product is a third faster than torch's on AMD processors."""
+class Base(NamedTuple):
+    """A pretrained transformer, and how to fine-tune it."""
 
-    @staticmethod
-    def forward(context: Any, x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-        context.save_for_backward(x, weight)
-        return torch.from_numpy(x.detach().numpy() @ weight.detach().numpy().T).add_(bias)
+    name: str
+    frozen: int  # layers that stay as they are; letter case enters above them
+    rate: float
 
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        x, weight = (tensor.detach().numpy() for tensor in context.saved_tensors)
-        g = gradient.contiguous().numpy()
-        return torch.from_numpy(g @ weight), torch.from_numpy(g.T @ x), gradient.sum(0)
+
+STUDENT = Base("sentence-transformers/all-MiniLM-L12-v2", 2, 1.3e-4)
+TEACHER = Base("sentence-transformers/all-mpnet-base-v2", 4, 7e-5)
+
+
+class Layer(nn.Module):
+    """BERT's or MPNet's, under one set of names."""
+
+    def __init__(self, layer: nn.Module) -> None:
+        super().__init__()
+        linears, norms = (
+            [part for part in layer.modules() if isinstance(part, kind)]
+            for kind in (nn.Linear, nn.LayerNorm)
+        )
+        self.query, self.key, self.value, self.merge, self.widen, self.narrow = linears
+        self.first_norm, self.second_norm = norms
 
 
 def _linear(layer: nn.Linear, x: Tensor) -> Tensor:
-    return layer(x) if x.is_cuda else _OpenBlasLinear.apply(x, layer.weight, layer.bias)
+    return functional.linear(x, layer.weight.to(x.dtype), layer.bias.to(x.dtype))
 
 
 @dataclass
@@ -91,37 +100,56 @@ def pack(passages: Sequence[Passage]) -> list[list[Passage]]:
 
 
 class ContextEncoder(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, base: Base) -> None:
         super().__init__()
-        self.bert = AutoModel.from_pretrained(BASE, add_pooling_layer=False)
-        self.bert.embeddings.requires_grad_(False)
-        self.bert.encoder.layer[:FROZEN].requires_grad_(False)
-        width = self.bert.config.hidden_size
+        model = AutoModel.from_pretrained(base.name, add_pooling_layer=False).requires_grad_(False)
+        embed, width = model.embeddings, model.config.hidden_size
+        self.base, self.heads = base, model.config.num_attention_heads
+        self.first_norm = embed.LayerNorm
+        self.layers = nn.ModuleList(map(Layer, model.encoder.layer))
+        self.layers[base.frozen :].requires_grad_(True)
         self.cases = nn.Embedding(3, width)
         nn.init.zeros_(self.cases.weight)
         self.head = nn.Linear(3 * width, DIMENSIONS)
 
+        # Both have BERT's word pieces, but MPNet numbers them otherwise.
+        tokenizer = AutoTokenizer.from_pretrained(base.name)
+        marks = {"[CLS]": tokenizer.cls_token, "[SEP]": tokenizer.sep_token}
+        pieces = (shipped_vocabulary().folder / "vocab.txt").read_text("utf-8").split("\n")[:-1]
+        numbers = tokenizer.convert_tokens_to_ids([marks.get(piece, piece) for piece in pieces])
+        positions, distances = embed.position_embeddings.weight, torch.zeros(1, 1, ROW, ROW)
+        if model.config.model_type == "mpnet":
+            positions = positions[embed.padding_idx + 1 :]
+            distances = model.encoder.compute_position_bias(torch.zeros(1, ROW, 1))
+        else:
+            positions = positions + embed.token_type_embeddings.weight[0]
+        self.register_buffer("pieces", embed.word_embeddings.weight[numbers], persistent=False)
+        self.register_buffer("positions", positions[:ROW], persistent=False)
+        self.register_buffer("distances", distances, persistent=False)
+
     def states(
-        self, batch: Batch, linear: Callable[[nn.Linear, Tensor], Tensor] = _linear
+        self,
+        batch: Batch,
+        linear: Callable[[nn.Linear, Tensor], Tensor] = _linear,
+        low: torch.dtype | None = None,
     ) -> Tensor:
         """What the head reads: the word's middle and last states, and the chunk's last."""
-        embed, heads = self.bert.embeddings, self.bert.config.num_attention_heads
-        x = embed.word_embeddings(batch.ids) + embed.position_embeddings(batch.positions)
-        x = embed.LayerNorm(x + embed.token_type_embeddings.weight[0])
-        passage = batch.passage.view(-1, 1, ROW, 1)
-        mask = passage == passage.transpose(2, 3)
-        for depth, layer in enumerate(self.bert.encoder.layer):
-            if depth == FROZEN:
+        x = self.first_norm(self.pieces[batch.ids] + self.positions[batch.positions])
+        passage, low = batch.passage.view(-1, 1, ROW, 1), low or precision(x.device)
+        mask = self.distances.to(low).where(passage == passage.transpose(2, 3), -1e4)
+        for depth, layer in enumerate(self.layers):
+            if depth == self.base.frozen:
                 x = x + self.cases(batch.cases)
             if depth == MIDDLE:
                 middle = x
-            attend, merge = layer.attention.self, layer.attention.output
+            rounded = x.to(low)
             q, k, v = (
-                linear(part, x).view(len(mask), ROW, heads, -1).transpose(1, 2)
-                for part in (attend.query, attend.key, attend.value)
+                linear(part, rounded).view(len(mask), ROW, self.heads, -1).transpose(1, 2)
+                for part in (layer.query, layer.key, layer.value)
             )
-            mixed = functional.scaled_dot_product_attention(q, k, v, mask)
-            x = merge.LayerNorm(x + linear(merge.dense, mixed.transpose(1, 2).reshape(x.shape)))
-            wide = functional.gelu(linear(layer.intermediate.dense, x))
-            x = layer.output.LayerNorm(x + linear(layer.output.dense, wide))
+            # Spelt out, since the fused operator's gradient is slow in bfloat16 on a CPU.
+            mixed = (q * q.shape[-1] ** -0.5 @ k.transpose(2, 3)).add_(mask).softmax(3) @ v
+            x = layer.first_norm(x + linear(layer.merge, mixed.transpose(1, 2).reshape(x.shape)))
+            wide = functional.gelu(linear(layer.widen, x.to(low)))
+            x = layer.second_norm(x + linear(layer.narrow, wide))
         return torch.cat([batch.words @ middle, batch.words @ x, batch.chunks @ x], 1)

@@ -1,34 +1,32 @@
 """Documents turned into what a network trains on: chunks of pieces with labelled targets."""
 
-import random
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
-from training import corpora
-from whichsense.arrays import Ints, ints
-from whichsense.documents import Document, DocumentBuilder
+from whichsense.arrays import Floats, Ints, ints, ranges
+from whichsense.documents import Document
 from whichsense.inventory import Sense, wordnet
 from whichsense.inventory.morphology import normalise
+from whichsense.inventory.terms import STOP_WORDS
 from whichsense.pos import VERB
 from whichsense.text import pieces as word_pieces
 from whichsense.text.tokens import tokenise
 
-_SWAPPED = "swapped"
+SWAPPED = "swapped"  # the id of an instance whose word was put in another's place
 
 
 @dataclass
 class Target:
-    token: int  # in the passage, like `places`
-    places: Ints
+    places: Ints  # of its pieces in the passage
     case: int  # 0 lower, 1 capitalised, 2 upper, 3 first in its sentence
     right: list[int]  # rows
     own: range  # the rows of the right lemma and part of speech
     others: list[int]  # the rows of the spelling's other readings
     natural: bool  # drawn from running text, so that common senses are common
+    taught: Floats | None = None  # the teacher's context vector
 
 
 @dataclass
@@ -41,7 +39,7 @@ class Passage:
 
 
 @cache
-def _sense(key: str) -> Sense:
+def sense_of(key: str) -> Sense:
     return wordnet().sense(key)
 
 
@@ -50,7 +48,10 @@ def _reading_rows(form: str) -> list[int]:
     return [row for entry in wordnet().entries(normalise(form)) for row in wordnet().rows(entry)]
 
 
-def passages(documents: Sequence[Document], *, natural: bool, weight: float = 1) -> list[Passage]:
+def passages(
+    documents: Sequence[Document], *, natural: bool, weight: float = 1, unlabelled: bool = False
+) -> list[Passage]:
+    """With `unlabelled`, every other ambiguous word is a target too, with no right answer."""
     tokens = tokenise(documents)
     pieces = word_pieces.shipped_vocabulary().pieces(tokens)
     chunks = word_pieces.chunk(tokens, pieces)
@@ -71,7 +72,7 @@ def passages(documents: Sequence[Document], *, natural: bool, weight: float = 1)
     verbs = np.array([instance.tag == "v" for _, instance in labelled])
     owner, places, bounds = chunks.spans(pieces, first, np.where(verbs, first + 1, last))
     for at, (document, instance) in enumerate(labelled):
-        senses, token = [_sense(key) for key in instance.senses], int(first[at])
+        senses, token = [sense_of(key) for key in instance.senses], int(first[at])
         own = wordnet().rows(senses[0].entry)
         others = _reading_rows(documents[document].text[instance.start : instance.end])
         if verbs[at]:
@@ -83,109 +84,22 @@ def passages(documents: Sequence[Document], *, natural: bool, weight: float = 1)
             ]
         found[owner[at]].targets.append(
             Target(
-                token - int(first_tokens[owner[at]]),
                 places[bounds[at] : bounds[at + 1]],
                 int(cases[token]),
                 [sense.row for sense in senses],
                 own,
                 [row for row in others if row not in own],
-                natural and instance.id != _SWAPPED,
+                natural and instance.id != SWAPPED,
             )
         )
+    if unlabelled:
+        rows = [[] if form.lower() in STOP_WORDS else _reading_rows(form) for form in tokens.forms]
+        free = np.array([len(some) > 1 for some in rows])[tokens.form]
+        free[ranges(first, last)[0]] = False
+        words = np.flatnonzero(free)
+        owner, places, bounds = chunks.spans(pieces, words, words + 1)
+        for at, token in enumerate(words.tolist()):
+            spelling, own = rows[tokens.form[token]], places[bounds[at] : bounds[at + 1]]
+            target = Target(own, int(cases[token]), [], range(0), spelling, natural)
+            found[owner[at]].targets.append(target)
     return [passage for passage in found if passage.targets]
-
-
-@cache
-def _rare_synonyms(key: str) -> list[Sense]:
-    """The synset's other words that are ambiguous, and seldom seen with this meaning."""
-    sense = _sense(key)
-    bounds = wordnet().tables["synset.rows.bounds"][sense.synset : sense.synset + 2]
-    members = [
-        Sense(wordnet(), int(row)) for row in wordnet().tables["synset.rows"][slice(*bounds)]
-    ]
-    return [
-        member
-        for member in members
-        if member.row != sense.row
-        and member.count <= 2
-        and member.lemma.isalpha()
-        and member.lemma in sense.synonyms
-        and wordnet().entry_sizes[member.entry] > 1
-    ]
-
-
-def swap_synonyms(document: Document, rate: float, chance: random.Random) -> Document:
-    """Put synonyms in some words' places, which makes examples of the synonyms' rare senses."""
-    swaps = {}
-    for instance in document.instances or ():
-        word = document.text[instance.start : instance.end]
-        ending = word.removeprefix(instance.lemma)
-        options = _rare_synonyms(instance.senses[0])
-        if ending == "s":
-            options = [o for o in options if o.pos == "n" and o.lemma[-1] not in "sxzhyfo"]
-        ambiguous = wordnet().entry_sizes[_sense(instance.senses[0]).entry] > 1
-        if options and ending in ("", "s") and chance.random() < (rate if ambiguous else 0.7):
-            swaps[instance.start] = chance.choice(options), ending
-    if not swaps:
-        return document
-    builder, starts, ends = DocumentBuilder(), {}, {}
-    for token in document.tokens or ():
-        if token.starts_sentence:
-            builder.end_sentence()
-        word = document.text[token.start : token.end]
-        if token.start in swaps:
-            word = swaps[token.start][0].lemma + swaps[token.start][1]
-        starts[token.start], ends[token.end] = builder.add(word)
-    for instance in document.instances or ():
-        moved = instance._replace(start=starts[instance.start], end=ends[instance.end])
-        if instance.start in swaps:
-            sense = swaps[instance.start][0]
-            moved = moved._replace(lemma=sense.lemma, senses=(sense.key or "",), id=_SWAPPED)
-        builder.instances.append(moved)
-    return replace(builder.build(), source=document.source)
-
-
-def _ambiguous(passage: Passage) -> int:
-    return sum(len(target.own) > len(target.right) for target in passage.targets)
-
-
-def _swapped(
-    documents: Sequence[Document], rate: float, chance: random.Random, *, natural: bool
-) -> list[Passage]:
-    return passages([swap_synonyms(d, rate, chance) for d in documents], natural=natural)
-
-
-def curriculum(data: Path, seed: int) -> list[Passage]:
-    """Everything once, then SemCor's fully tagged documents and the examples again."""
-    chance = random.Random(seed)
-    semcor, examples = corpora.semcor(data)[0], list(corpora.examples())
-
-    masc = passages(list(corpora.masc(data)), natural=True, weight=0.5)
-    linked = passages(list(corpora.linked_glosses()), natural=False, weight=0.7)
-    first = [
-        *_swapped(semcor, 0.15, chance, natural=True),
-        *_swapped(examples, 0.5, chance, natural=False),
-        *(p for p in masc if _ambiguous(p) >= len(p.ids) / 8),
-        *passages(list(corpora.tagged_glosses(data)), natural=False, weight=0.7),
-        *(p for p in linked if _ambiguous(p) >= 2 + len(p.ids) // 30),
-    ]
-    fully_tagged = [d for d in semcor if not (d.source or "").startswith("brownv")]
-    second = [
-        *_swapped(fully_tagged, 0.04, chance, natural=True),
-        *_swapped(examples, 0, chance, natural=False),
-    ]
-    chance.shuffle(first)
-    chance.shuffle(second)
-    return [passage for passage in first + second if _ambiguous(passage)]
-
-
-def revision(data: Path, seed: int) -> list[Passage]:
-    """The labels that people made, once more."""
-    chance = random.Random(seed + 1)
-    found = [
-        *_swapped(corpora.semcor(data)[0], 0.06, chance, natural=True),
-        *_swapped(list(corpora.examples()), 0.2, chance, natural=False),
-        *passages(list(corpora.tagged_glosses(data)), natural=False, weight=0.7),
-    ]
-    chance.shuffle(found)
-    return [passage for passage in found if _ambiguous(passage)]

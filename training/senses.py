@@ -138,7 +138,7 @@ class Contests:
         self._device, self._synsets = device, wordnet().tables["row.synset"].tolist()
 
     def usable(self, targets: Sequence[Target]) -> list[Target]:
-        return [target for target in targets if self.row_slot[target.right[0]] >= 0]
+        return [t for t in targets if self.row_slot[(t.right or t.others)[0]] >= 0]
 
     def _rivals(self, target: Target) -> Iterable[int]:
         """One row for each synset, the lemma's own where two readings share one."""

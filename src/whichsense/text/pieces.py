@@ -1,6 +1,5 @@
 """Word pieces, and the chunks of them that an encoder reads in one pass."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -49,13 +48,11 @@ class Vocabulary:
 
         self.folder = folder
         pieces = models.WordPiece.from_file(str(folder / "vocab.txt"), unk_token="[UNK]")
-        self._tokenizer = Tokenizer(pieces)
+        self._tokenizer: Any = Tokenizer(pieces)
         self._tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
         self._tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-        self._number: Callable[[str], Any] = self._tokenizer.token_to_id
-        self.opening: int = self._number("[CLS]")
-        self.closing: int = self._number("[SEP]")
-        self._unknown: int = self._number("[UNK]")
+        marks = [self._tokenizer.token_to_id(mark) or 0 for mark in ("[CLS]", "[SEP]", "[UNK]")]
+        self.opening, self.closing, self._unknown = marks
         # Columns: the form's letter case, its number of pieces, then the pieces.
         self.table = FormTable(self._split)
 
@@ -64,7 +61,7 @@ class Vocabulary:
         rows[:, 0] = list(map(case_of, forms))
         rows[:, 2] = self._unknown
         plain = [f if f.isalpha() else _TREEBANK.get(f) or f[:200].translate(_PLAIN) for f in forms]
-        known = [self._number(form.lower()) for form in plain]
+        known = [self._tokenizer.token_to_id(form.lower()) for form in plain]
         whole = [at for at, piece in enumerate(known) if piece is not None]
         rest = [at for at, piece in enumerate(known) if piece is None]
         rows[whole, 2] = [known[at] for at in whole]

@@ -1,0 +1,74 @@
+"""Teach a small model to read words as a large one does. Both have the large one's senses."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from training.arithmetic import two_cores
+from training.glosses import competing_synsets
+from training.neural import Model, Rows, targets_of
+from training.passages import Passage, Target
+from training.senses import Contest
+from whichsense.arrays import Floats
+
+_TEMPERATURE = 2
+_LABELS, _VECTORS = 0.35, 1.0  # their losses' weights beside that of the soft labels
+_SHARD, _ROWS = 1000, 5  # rows that are saved, and that are run, at once
+
+
+def label(teacher: Model, passages: Sequence[Passage], work: Path) -> None:
+    """Give each target the teacher's context vector, a resumable shard at a time."""
+
+    @torch.no_grad()
+    def contexts(rows: Rows) -> Floats:
+        return teacher.contexts(rows).half().cpu().numpy()
+
+    rows = teacher.rows(passages)
+    for start in range(0, len(rows), _SHARD):
+        shard, path = rows[start : start + _SHARD], work / f"taught-{start}.npy"
+        if not path.exists():
+            with two_cores() as pool:
+                parts = (shard[at : at + _ROWS] for at in range(0, len(shard), _ROWS))
+                np.save(path, np.concatenate(list(pool.map(contexts, parts))))
+            print(f"soft labels: {start + len(shard)} of {len(rows)} rows", flush=True)
+        for target, vector in zip(targets_of(shard), np.load(path), strict=True):
+            target.taught = vector
+
+
+def taught(targets: Sequence[Target], device: torch.device) -> Tensor:
+    return torch.from_numpy(np.stack([target.taught for target in targets])).to(device).float()
+
+
+def soft_loss(contest: Contest, scores: Tensor, teachers: Tensor, weights: Tensor | int) -> Tensor:
+    """The gap between a model's scores and the teacher's, plus the loss on people's labels."""
+    mine, theirs = (
+        ((s + contest.prior) / _TEMPERATURE).masked_fill(~contest.readings, -1e4).log_softmax(1)
+        for s in (scores, teachers)
+    )
+    soft = _TEMPERATURE**2 * functional.kl_div(mine, theirs, reduction="sum", log_target=True)
+    return soft + _LABELS * (contest.loss(scores).where(contest.right.any(1), 0) * weights).sum()
+
+
+def student_loss(student: Model, teacher: Model) -> Callable[[Rows], Tensor]:
+    student.adopt_senses(teacher)
+    student.senses.requires_grad_(False)
+    student.case_bias.requires_grad_(False)
+    vectors = student.senses(np.arange(len(competing_synsets())))
+
+    def loss(rows: Rows) -> Tensor:
+        targets = targets_of(rows)
+        contest, pair = (
+            student.contests(targets),
+            (student.contexts(rows), taught(targets, student.device)),
+        )
+        scores, teachers = (student.scores(contest, v @ vectors[contest.slots].T) for v in pair)
+        # Matching the whole vector also passes on what the teacher makes of senses not in play.
+        gap = (pair[0] - pair[1]).square().mean(1).sum()
+        # These steps have about twice the targets of those with people's labels alone.
+        return (soft_loss(contest, scores, teachers, student.weights(rows)) + _VECTORS * gap) / 2
+
+    return loss
