@@ -18,7 +18,7 @@ wordnet = ["suit.n.06"]
 """
 USES = {
     "clothes": "She wore a suit with a blue jacket and trousers.",
-    "lawsuit": "The plaintiff filed two suits in a federal court.",
+    "lawsuit": "The plaintiff filed suits in a federal court.",
     "cards": "Hearts is the best suit among the playing cards in the pack.",
 }
 

@@ -20,6 +20,9 @@ from whichsense.text.passages import Passage
 # The likeliest prior would buy a little accuracy with many of the rare senses. This one was chosen
 # on the held-out text; its bonus for unseen senses offsets their only ever being wrong in training.
 _NEURAL = Calibration(score=1, tagged=0.25, unseen=0.6, miscased=-1.8)
+# Trusting extended-lesk's overlap this much more than is likeliest costs no accuracy on the
+# held-out text, and finds a third more of the senses that are not the first.
+_BOLDNESS = 1.4
 _USUAL_IDF = 7
 # Among senses that SemCor lacks, the earlier is the likelier. SemCor itself cannot show by how
 # much; MASC shows about -1 with half the weight on counts, and this goes part of the way.
@@ -44,6 +47,10 @@ class Trials:
 
     def hits(self, weights: Floats) -> Bools:
         return self.right[group_argmax(self.features @ weights, self.bounds)]
+
+    def scaled(self, weights: Floats) -> Floats:
+        """The likeliest multiple of the weights."""
+        return weights * minimize_scalar(lambda t: self.loss(t * weights), bounds=(0, 2)).x
 
     def fit(self, free: Sequence[int], start: Sequence[float]) -> Floats:
         """The likeliest weights, of which only the `free` ones may leave their start."""
@@ -115,14 +122,13 @@ def _frequencies_without(tagged: list[int]) -> tuple[Floats, Floats]:
 def fit(name: str, tagger: Tagger, documents: Sequence[Document]) -> Calibration:
     given = trials(tagger, documents)
     if name == "neural":
-        weights = (
-            np.array(_NEURAL)
-            * minimize_scalar(lambda t: given.loss(t * np.array(_NEURAL)), bounds=(0, 2)).x
-        )
+        weights = given.scaled(np.array(_NEURAL))
     else:
-        weights = given.fit(
-            [1] if name == "first-sense" else [0, 1, 4], Calibration(0, number=_NUMBER)
-        )
+        free = [1] if name == "first-sense" else [0, 1, 4]
+        weights = given.fit(free, Calibration(0, number=_NUMBER))
+    if name == "extended-lesk":
+        weights[0] *= _BOLDNESS
+        weights = given.scaled(weights)
     weights = trials(tagger, documents, raw=True).fit([3], weights)
     print(f"{name}: {given.hits(weights).mean():.4f} with {weights.round(3)}", flush=True)
     return Calibration(*weights.round(3).tolist())

@@ -43,7 +43,7 @@ def taught(targets: Sequence[Target], device: torch.device) -> Tensor:
     return torch.from_numpy(np.stack([target.taught for target in targets])).to(device).float()
 
 
-def soft_loss(contest: Contest, scores: Tensor, teachers: Tensor, weights: Tensor | int) -> Tensor:
+def soft_loss(contest: Contest, scores: Tensor, teachers: Tensor, weights: Tensor) -> Tensor:
     """The gap between a model's scores and the teacher's, plus the loss on people's labels."""
     mine, theirs = (
         ((s + contest.prior) / _TEMPERATURE).masked_fill(~contest.readings, -1e4).log_softmax(1)

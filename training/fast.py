@@ -87,7 +87,8 @@ class FastModel(nn.Module):
                 (distillation.taught(plain, contexts.device), self._teachers_bias),
             ]
         )
-        return distillation.soft_loss(contest, scores, teachers, 1) / len(plain)
+        weights = torch.tensor([passages[at].weight for at in passage])
+        return distillation.soft_loss(contest, scores, teachers, weights) / len(plain)
 
     def export(self, folder: Path) -> None:
         g = Graph()

@@ -41,7 +41,8 @@ class Lessons:
     def _noisy(self, *, unlabelled: bool = False) -> list[Passage]:
         """MASC and the linked glosses, where they have enough labels to be worth reading."""
         masc, linked = list(corpora.masc(self._data)), list(corpora.linked_glosses())
-        crowd = passages(masc, natural=True, weight=0.5, unlabelled=unlabelled)
+        # The crowd's conventions are not SemCor's, so in the end only MASC's text is used.
+        crowd = passages(masc, natural=True, weight=0 if unlabelled else 0.5, unlabelled=unlabelled)
         links = passages(linked, natural=False, weight=0.7, unlabelled=unlabelled)
         return self._mixed(
             (p for p in crowd if unlabelled or _ambiguous(p) >= len(p.ids) / 8),
