@@ -1,8 +1,4 @@
-"""Write the encoder and the sense vectors as the package loads them.
-
-Activations are quantised with scales fixed here, not taken from each batch, so that a document's
-answers never depend on its company.
-"""
+"""Write the encoder and the sense vectors as the package loads them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,15 +9,12 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from training import network
+from training import eight_bit, network
 from training.glosses import competing_synsets
 from training.graph import Graph, array, quantise
 from training.neural import Model, Rows
 from training.passages import Passage
 from whichsense.inventory import wordnet
-
-# Without VNNI, x86 adds pairs of products in 16 bits, which full 8-bit weights could overflow.
-_MOST_WEIGHT = 63
 
 
 def pieces(models: Path) -> None:
@@ -65,42 +58,6 @@ def _inputs(model: Model, rows: Rows) -> dict[nn.Linear, Tensor]:
     return {layer: torch.cat(parts) for layer, parts in seen.items()}
 
 
-def _rounded(weight: Tensor, x: Tensor) -> tuple[Tensor, Tensor]:
-    """Round (inputs, outputs) weights an input at a time, passing each error on to the inputs
-    that can best make up for it (GPTQ, Frantar et al. 2022)."""
-    scales, weight = weight.abs().amax(0) / _MOST_WEIGHT, weight.clone()
-    gram = x.T @ x
-    gram += 0.02 * gram.diagonal().mean() * torch.eye(len(gram))
-    spread = torch.linalg.cholesky(
-        torch.cholesky_inverse(torch.linalg.cholesky(gram.double())), upper=True
-    ).float()
-    values = torch.zeros_like(weight)
-    for at in range(len(weight)):
-        values[at] = (weight[at] / scales).round().clamp(-_MOST_WEIGHT, _MOST_WEIGHT)
-        error = (weight[at] - values[at] * scales) / spread[at, at]
-        weight[at + 1 :].addr_(spread[at, at + 1 :], error, alpha=-1)
-    return values.to(torch.int8), scales
-
-
-def _products(g: Graph, x: str, sample: Tensor, *layers: nn.Linear) -> list[str]:
-    """Layers that share an input, in 8-bit arithmetic."""
-    sample = sample.float()
-    # Wide channels are narrowed, and their weights widened to match.
-    reach = sample.abs().amax(0)
-    reach = torch.maximum(reach, reach.median())
-    sample = sample / reach
-    low, high = 1.1 * float(sample.min()), 1.1 * float(sample.max())
-    step = np.float32((high - low) / 255)
-    zero = np.uint8(round(-low / step))
-    narrow = g("QuantizeLinear", g("Mul", x, 1 / reach), step, zero)
-    outputs = []
-    for layer in layers:
-        values, scales = _rounded(layer.weight.cpu().T * reach[:, None], sample)
-        operands = narrow, values, step, scales, zero, np.int8(0), layer.bias
-        outputs.append(g("MatMulIntegerToFloat", *operands, domain="com.microsoft"))
-    return outputs
-
-
 @torch.no_grad()
 def encoder(model: Model, passages: Sequence[Passage], models: Path) -> None:
     sample = model.rows(passages[:600])[:96]
@@ -113,7 +70,7 @@ def encoder(model: Model, passages: Sequence[Passage], models: Path) -> None:
         )
 
     def dense(x: str, *layers: nn.Linear) -> list[str]:
-        return _products(g, x, seen[layers[0]], *layers)
+        return eight_bit.products(g, x, seen[layers[0]], *layers)
 
     x = g.input("vectors", np.float32, "chunks", "pieces", width)
     cases = g.input("cases", np.int64, "chunks", "pieces")

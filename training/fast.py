@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training import distillation
+from training import distillation, eight_bit
 from training.glosses import competing_synsets
 from training.graph import Graph, array
 from training.passages import Passage
@@ -20,7 +21,7 @@ from whichsense.methods import fast
 from whichsense.methods.vectors import sense_vectors
 from whichsense.text.pieces import shipped_vocabulary
 
-_OWN, _BESIDE, _TOPIC, _HIDDEN = 96, 40, 96, 256
+_OWN, _BESIDE, _TOPIC, _HIDDEN = 96, 40, 96, 384
 _NEIGHBOURS = len(fast.BEFORE) + len(fast.AFTER)
 _EPOCHS, _PASSAGES = 3, 128
 
@@ -38,8 +39,8 @@ class FastModel(nn.Module):
         self.direct = nn.Linear(_TOPIC, DIMENSIONS)
         self.case_bias = nn.Parameter(torch.zeros(12))
 
-    def forward(self, passages: Sequence[Passage]) -> Tensor:
-        """The mean loss."""
+    def features(self, passages: Sequence[Passage]) -> Tensor:
+        """What the network reads of each target, as `fast.contexts` puts it together."""
         ids, cases = (
             np.concatenate([getattr(p, name) for p in passages]) for name in ("ids", "cases")
         )
@@ -58,9 +59,7 @@ class FastModel(nn.Module):
         projected = projected + self.cases(torch.tensor([*cases[starts[:-1]], 0]))
         own, beside, topic = projected.split([_OWN, _BESIDE, _TOPIC], 1)
 
-        targets = [
-            (at, t) for at, p in enumerate(passages) for t in self.contests.usable(p.targets)
-        ]
+        targets = [(at, t) for at, p in enumerate(passages) for t in p.targets]
         passage = ints(at for at, _ in targets)
         first, last = (
             np.searchsorted(
@@ -73,11 +72,16 @@ class FastModel(nn.Module):
         near, low, high = fast.surroundings(first, last, edges[passage], edges[passage + 1])
         sums = functional.pad(topic.cumsum(0), (0, 0, 1, 0))
         windows = (sums[high] - sums[low]) / torch.tensor(high - low).sqrt()[:, :, None]
-        x = torch.cat([own[first] + own[last - 1], beside[near].flatten(1), windows.flatten(1)], 1)
+        word = own[first] + own[last - 1]
+        return torch.cat([word, beside[near].flatten(1), windows.flatten(1)], 1)
+
+    def forward(self, passages: Sequence[Passage]) -> Tensor:
+        """The mean loss."""
+        x = self.features(passages)
         hidden = functional.dropout(self.hidden(x).relu(), 0.1, self.training)
-        plain = [target for _, target in targets]
+        plain = [target for passage in passages for target in passage.targets]
         contest = self.contests(plain)
-        contexts = self.out(hidden) + self.direct(windows[:, -1])
+        contexts = self.out(hidden) + self.direct(x[:, -_TOPIC:])
         # Only each target's own candidates, since a step has thousands of senses in play.
         candidates = self.senses[contest.slots][contest.columns]
         scores, teachers = (
@@ -87,11 +91,12 @@ class FastModel(nn.Module):
                 (distillation.taught(plain, contexts.device), self._teachers_bias),
             ]
         )
-        weights = torch.tensor([passages[at].weight for at in passage])
+        weights = torch.tensor([passage.weight for passage in passages for _ in passage.targets])
         return distillation.soft_loss(contest, scores, teachers, weights) / len(plain)
 
-    def export(self, folder: Path) -> None:
-        g = Graph()
+    @torch.no_grad()
+    def export(self, folder: Path, passages: Sequence[Passage]) -> None:
+        g, sample = Graph(), self.eval().features(passages)
         vectors = g("Mul", g.input("vectors", np.float32, "forms", 384), np.float32(8))
         cases = g("Gather", self.cases.weight, g.input("cases", np.int64, "forms"))
         projected = g("Add", g.linear(vectors, self.project), cases)
@@ -102,8 +107,10 @@ class FastModel(nn.Module):
 
         g, width = Graph(), self.hidden.in_features
         x = g.input("features", np.float32, "occurrences", width)
-        deep = g.linear(g("Relu", g.linear(x, self.hidden)), self.out)
-        direct = g.linear(g.columns(x, width - _TOPIC, width), self.direct)
+        hidden = g("Relu", *eight_bit.products(g, x, sample, self.hidden))
+        (deep,) = eight_bit.products(g, hidden, self.hidden(sample).relu(), self.out)
+        topic = g.columns(x, width - _TOPIC, width)
+        (direct,) = eight_bit.products(g, topic, sample[:, -_TOPIC:], self.direct)
         g.save(folder / "context.onnx", g("Mul", g("Add", deep, direct), np.float32(3)))
         np.save(folder / "case_bias.npy", array(self.case_bias).reshape(4, 3))
 
@@ -111,7 +118,8 @@ class FastModel(nn.Module):
 def train(passages: Sequence[Passage], counts: Ints, models: Path, seed: int) -> None:
     teachers_bias = torch.from_numpy(np.load(models / "encoder" / "case_bias.npy")).flatten()
     model = FastModel(Contests(counts, torch.device("cpu")), teachers_bias)
-    chance, passages = random.Random(seed), list(passages)
+    chance = random.Random(seed)
+    passages = [replace(p, targets=model.contests.usable(p.targets)) for p in passages]
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.1, fused=True)
     steps = _EPOCHS * -(-len(passages) // _PASSAGES)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, steps, pct_start=0.05)
@@ -126,4 +134,4 @@ def train(passages: Sequence[Passage], counts: Ints, models: Path, seed: int) ->
             schedule.step()
             losses.append(loss.item())
         print(f"fast: epoch {epoch + 1}, loss {np.mean(losses):.3f}", flush=True)
-    model.export(models / "fast")
+    model.export(models / "fast", passages[:2000])

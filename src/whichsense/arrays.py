@@ -59,6 +59,11 @@ def group_softmax(scores: Floats, bounds: Ints) -> Floats:
     return weights / group_sum(weights, bounds)
 
 
+def with_blank(rows: Floats) -> Floats:
+    """With a last row of zeros, for what is not there."""
+    return np.vstack([rows, np.zeros((1, rows.shape[1]), rows.dtype)])
+
+
 def unit(vectors: Floats) -> Floats:
     """Scale each row to length one; a zero row stays zero."""
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,9 +62,9 @@ def _frequency(candidates: Candidates, weights: Calibration) -> Floats:
     tables, rows = candidates.inventory.tables, candidates.rows
     # The order of a user's own senses says nothing.
     number = (rows - tables["entry.bounds"][candidates.entries]) * (not candidates.inventory.closed)
-    count = tables["row.count"][rows]
-    odds: Floats = weights.tagged * np.log1p(count) + weights.number * np.log1p(number)
-    odds += weights.unseen * (count == 0)
+    tagged = tables["row.count"][rows]
+    odds: Floats = weights.tagged * np.log1p(tagged) + weights.number * np.log1p(number)
+    odds += weights.unseen * (tagged == 0)
     return odds
 
 
@@ -189,33 +190,32 @@ class Choices:
         word = self.passages[self.passage[index]].document.text[self.start[index] : self.end[index]]
         return Explanation(word, self._policy.method, context, reasons, bool(self.fallback[index]))
 
+    def places(self) -> tuple[Ints, Ints, Ints]:
+        """Each choice's document, and its start and end there."""
+        numbers = ints(passage.number for passage in self.passages)[self.passage]
+        offsets = ints(passage.offset for passage in self.passages)[self.passage]
+        return numbers, self.start + offsets, self.end + offsets
+
+    def words(self) -> list[str]:
+        texts = [passage.document.text for passage in self.passages]
+        spans = zip(self.passage.tolist(), self.start.tolist(), self.end.tolist(), strict=True)
+        return [texts[at][start:end] for at, start, end in spans]
+
     def objects(self) -> list["Choice"]:
-        inventory, passages = self.candidates.inventory, self.passages
-        texts = [passage.document.text for passage in passages]
-        columns = (
-            self.passage,
-            self.start,
-            self.end,
-            self.candidates.rows[self.best],
-            self.confidence,
-            self.fallback,
+        rows, which = np.unique(self.candidates.rows[self.best], return_inverse=True)
+        senses = [Sense(self.candidates.inventory, row) for row in rows.tolist()]
+        return list(
+            map(
+                Choice,
+                *(column.tolist() for column in self.places()),
+                self.words(),
+                map(senses.__getitem__, which.tolist()),
+                self.confidence.tolist(),
+                self.fallback.tolist(),
+                repeat(self),
+                count(),
+            )
         )
-        return [
-            Choice(
-                passages[at].number,
-                start + passages[at].offset,
-                end + passages[at].offset,
-                texts[at][start:end],
-                Sense(inventory, row),
-                confidence,
-                fallback,
-                self,
-                index,
-            )
-            for index, (at, start, end, row, confidence, fallback) in enumerate(
-                zip(*(column.tolist() for column in columns), strict=True)
-            )
-        ]
 
 
 @dataclass(slots=True)

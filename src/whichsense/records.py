@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from whichsense.arrays import Ints, bounds_of, ints, ranges
+from whichsense.arrays import Ints, bounds_of, ranges
 from whichsense.choices import Choices
 from whichsense.fields import OF_SENSE
 from whichsense.inventory import Inventory
@@ -50,15 +50,10 @@ def table(results: Sequence[Choices], columns: Columns = Columns()) -> pa.Table:
 
 
 def _table(choices: Choices, columns: Columns) -> pa.Table:
-    passages, candidates = choices.passages, choices.candidates
-    texts = [encodable(passage.document.text) for passage in passages]
-    spans = zip(choices.passage.tolist(), choices.start.tolist(), choices.end.tolist(), strict=True)
-    offsets = ints(passage.offset for passage in passages)[choices.passage]
+    candidates = choices.candidates
     arrays = [
-        ints(passage.number for passage in passages)[choices.passage],
-        choices.start + offsets,
-        choices.end + offsets,
-        [texts[at][start:end] for at, start, end in spans],
+        *choices.places(),
+        list(map(encodable, choices.words())),
         *_senses(candidates.inventory, candidates.rows[choices.best]),
         choices.confidence,
         choices.fallback,

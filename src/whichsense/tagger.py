@@ -183,6 +183,7 @@ class Tagger:
                     passages, Candidates.of(inventory, analysis, readings), method, self._policy
                 )
             )
+        analysis.lighten()  # choices keep it for as long as the user keeps them
         return results
 
     def _readings(

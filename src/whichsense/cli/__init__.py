@@ -1,5 +1,6 @@
 """The command line, and the one place where errors become a message and an exit status."""
 
+import gc
 import io
 import logging
 import os
@@ -56,6 +57,8 @@ def _fail(message: object) -> NoReturn:
 
 
 def main() -> None:
+    # Collecting often would mostly walk WordNet's words, again and again.
+    gc.set_threshold(50_000)
     logging.getLogger("whichsense").addHandler(_Notices())
     # Unwind as for Ctrl-C, so that no unfinished file stays behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
@@ -65,6 +68,7 @@ def main() -> None:
         try:
             app()
         finally:
+            gc.freeze()  # spares the exit a last walk
             sys.stdout.flush()
     except WhichsenseError as error:
         _fail(error)

@@ -53,33 +53,21 @@ class JsonLines:
         return "".join(lines).encode()
 
     def _lines(self, choices: Choices) -> list[str]:
-        inventory = choices.candidates.inventory
-        passages = [
-            (p.number, p.offset, p.document.text, self._carried(p.document))
-            for p in choices.passages
-        ]
-        rows = choices.candidates.rows[choices.best]
-        columns = (
-            choices.passage,
-            choices.start,
-            choices.end,
-            rows,
-            choices.confidence,
-            choices.fallback,
-        )
-        lines = []
-        for at, start, end, row, confidence, fallback, more in zip(
-            *(column.tolist() for column in columns), self._requested(choices), strict=True
-        ):
-            number, offset, text, carried = passages[at]
-            word = text[start:end]
-            word = f'"{word}"' if word.isalpha() else as_json(word)
-            lines.append(
-                f'{{"doc": {number}, "start": {start + offset}, "end": {end + offset}, '
-                f'"word": {word}{_sense(inventory, row)}, "confidence": {confidence}, '
-                f'"fallback": {"true" if fallback else "false"}{more}{carried}}}\n'
+        inventory, rows = choices.candidates.inventory, choices.candidates.rows[choices.best]
+        carried = [self._carried(passage.document) for passage in choices.passages]
+        words = [f'"{word}"' if word.isalpha() else as_json(word) for word in choices.words()]
+        columns = (*choices.places(), rows, choices.confidence, choices.fallback, choices.passage)
+        return [
+            f'{{"doc": {doc}, "start": {start}, "end": {end}, '
+            f'"word": {word}{_sense(inventory, row)}, "confidence": {confidence}, '
+            f'"fallback": {"true" if fallback else "false"}{more}{carried[at]}}}\n'
+            for doc, start, end, row, confidence, fallback, at, word, more in zip(
+                *(column.tolist() for column in columns),
+                words,
+                self._requested(choices),
+                strict=True,
             )
-        return lines
+        ]
 
     def _requested(self, choices: Choices) -> list[str]:
         extras, columns = self._extras, [[""] * len(choices)]

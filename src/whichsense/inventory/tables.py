@@ -71,7 +71,7 @@ class Strings:
         return len(self.bounds) - 1
 
     def __getitem__(self, index: int) -> str:
-        return self.data[self.bounds[index] : self.bounds[index + 1]].tobytes().decode()
+        return self.data[self.bounds.item(index) : self.bounds.item(index + 1)].tobytes().decode()
 
     def items(self, index: int) -> list[str]:
         """The list that was joined into this cell."""

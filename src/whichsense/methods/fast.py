@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from whichsense.arrays import Floats, Ints
+from whichsense.arrays import Floats, Ints, with_blank
 from whichsense.runtime import MODELS, Network
 from whichsense.text.pieces import form_cases
 from whichsense.uses import Spans
@@ -33,7 +33,7 @@ def contexts(spans: Spans) -> Floats:
     vectors = spans.analysis.form_vectors
     # A blank form comes last, for the neighbours that are not there.
     own, beside, topic = project(
-        vectors=np.vstack([vectors, np.zeros_like(vectors[:1])]),
+        vectors=with_blank(vectors),
         cases=np.append(form_cases(tokens.forms), 0),
     )
     form = np.append(tokens.form, -1)
@@ -47,10 +47,13 @@ def contexts(spans: Spans) -> Floats:
     scale = (STEP / np.sqrt(ends - starts)).astype(np.float32)[:, :, None]
     results = []
     for start in range(0, len(first), _SLICE):
-        # The first is run twice: a lone row would take another routine, which rounds otherwise.
-        at = np.append(start, np.arange(start, min(start + _SLICE, len(first))))
+        at = slice(start, start + _SLICE)
         windows = (sums[ends[at]] - sums[starts[at]]).astype(np.float32) * scale[at]
         word = own[form[first[at]]] + own[form[last[at] - 1]]
-        parts = [word, beside[form[near[at]]].reshape(len(at), -1), windows.reshape(len(at), -1)]
-        results.append(combine(features=np.hstack(parts))[0][1:])
+        parts = [
+            word,
+            beside[form[near[at]]].reshape(len(word), -1),
+            windows.reshape(len(word), -1),
+        ]
+        results += combine(features=np.hstack(parts))
     return np.concatenate(results)

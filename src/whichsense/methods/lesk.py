@@ -114,6 +114,11 @@ class SimplifiedLesk:
         """Candidates by terms: signature times context. With `decay`, far words count less."""
         synsets, which = np.unique(candidates.synsets, return_inverse=True)
         signatures = signature(synsets)
+        # Most of a signature's terms are in none of the contexts, and would only be copied about.
+        present = np.zeros(context.shape[1], bool)
+        present[context.indices] = True
+        signatures.data *= present[signatures.indices]
+        signatures.eliminate_zeros()
         signatures.sort_indices()
         return signatures[which].multiply(self.weighted(context, decay)[candidates.occurrence])
 

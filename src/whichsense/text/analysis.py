@@ -22,8 +22,12 @@ class Analysis:
         other, form = copy(self), self.tokens.form.copy()
         form[token] = len(self.tokens.forms)
         other.tokens = replace(self.tokens, forms=[*self.tokens.forms, "\N{SNOWMAN}"], form=form)
-        vars(other).pop("form_vectors", None)
+        other.lighten()
         return other
+
+    def lighten(self) -> None:
+        """Forget the bulkiest part until it is needed again."""
+        vars(self).pop("form_vectors", None)
 
     @cached_property
     def cases(self) -> Ints:

@@ -13,7 +13,7 @@ from whichsense.words import encodable
 
 Span = TypeVar("Span", Token, Instance)
 
-BATCH = 40_000  # characters
+BATCH = 34_000  # characters; a full passage is a batch by itself
 _LONGEST = 40_000
 _MARGIN = 2500  # longer than any token but a freak
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from whichsense import pos as parts
-from whichsense.arrays import Bools, Floats, Ints, ints
+from whichsense.arrays import Bools, Floats, Ints, ints, with_blank
 from whichsense.inventory import Inventory, morphology, wordnet
 from whichsense.inventory.tables import CAPITALISED
 from whichsense.runtime import MODELS
@@ -147,7 +147,7 @@ def features(
 ) -> Floats:
     """What tells an expression from chance neighbours. `count` is how often each was tagged."""
     first, last = matches.first, matches.last
-    padded = np.vstack([classes, np.zeros((1, classes.shape[1]), np.float32)])
+    padded = with_blank(classes)
     before, after = tokens.neighbours(first, [-1])[:, 0], tokens.neighbours(last - 1, [1])[:, 0]
     named = (
         inventory.tables["row.case"][inventory.tables["entry.bounds"][matches.entry]] == CAPITALISED

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whichsense import pos as parts
-from whichsense.arrays import Floats, Ints
+from whichsense.arrays import Floats, Ints, with_blank
 from whichsense.inventory import wordnet
 from whichsense.inventory.morphology import normalise
 from whichsense.runtime import MODELS, Network
@@ -54,16 +54,16 @@ _HASHES = FormTable(_hashes)
 
 def inputs(tokens: Tokens, vectors: Floats) -> dict[str, NDArray[Any]]:
     """What the network reads. `vectors` are the forms'. A blank form and token come last."""
-    forms = [*tokens.forms, ""]
     inventory = wordnet()
-    readings = lemmatiser(inventory).readings(forms)
+    readings = lemmatiser(inventory).readings(tokens.forms)
     known = readings.entries[:, :, 0] >= 0
     counts = np.log1p(inventory.entry_counts[readings.entries[:, :, 0]]) * known
     near = tokens.neighbours(np.arange(len(tokens)), OFFSETS)
+    facts = np.hstack([known, counts / 4, readings.inflected], dtype=np.float32)
     return {
-        "vectors": np.vstack([vectors, np.zeros((1, vectors.shape[1]), np.float32)]),
-        "hashes": _HASHES(forms),
-        "wordnet": np.hstack([known, counts / 4, readings.inflected], dtype=np.float32),
+        "vectors": with_blank(vectors),
+        "hashes": _HASHES([*tokens.forms, ""]),
+        "wordnet": with_blank(facts),
         "form": np.append(tokens.form, len(tokens.forms)),
         "near": np.vstack([near, np.full((1, len(OFFSETS)), len(tokens))]),
     }

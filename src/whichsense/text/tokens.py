@@ -126,8 +126,15 @@ class FormTable:
         self._analyse = analyse
         self._rows: dict[str, bytes] = {}
         self._template = analyse(["a"])
+        self._latest = ["a"], self._template  # a batch's list of forms is asked about many times
 
     def __call__(self, forms: list[str]) -> NDArray[Any]:
+        asked, table = self._latest
+        if forms is not asked:
+            self._latest = _, table = forms, self._gather(forms)
+        return table
+
+    def _gather(self, forms: list[str]) -> NDArray[Any]:
         if len(self._rows) > self._MOST_FORMS:
             self._rows = {}  # replaced, not emptied: another thread may be reading it
         rows = self._rows
