@@ -6,9 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count, pairwise
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import whichsense as ws
+from whichsense.methods import discourse
+from whichsense.text.passages import batches
 
 # Model-labelled sentences of the kinds that trip other tools.
 LINES = (Path(__file__).parent / "data" / "sentences.jsonl").read_text("utf-8").splitlines()
@@ -101,6 +104,16 @@ def test_the_default_names_the_words_that_mattered():
     assert best.sense.name == "bank.n.01"
     assert best.words.keys() <= {"fished", "muddy", "of", "river"}
     assert ws.disambiguate("The crane laid eggs.", "crane").explain().reasons[0].words
+
+
+def test_only_other_sentences_support_a_sense():
+    text = "The crane lifted a crane. A crane flew."
+    (choices,) = ws.Tagger("first-sense").tag_batch(next(batches([text])), word="crane", pos="n")
+    candidates = choices.candidates
+    last_senses = 50.0 * np.isin(np.arange(len(candidates.rows)), candidates.bounds[1:] - 1)
+    support = discourse.support(candidates, last_senses)
+    assert support[last_senses > 0] == pytest.approx([1 / 2, 1 / 2, 2 / 3])
+    assert support[last_senses == 0] == pytest.approx(0)
 
 
 def test_weak_choices_can_be_dropped():

@@ -14,7 +14,6 @@ DEFAULT = "neural"
 LESK = ("simplified-lesk", "original-lesk", "extended-lesk", "corpus-lesk")
 NAMES = ("neural", "fast", *LESK, "first-sense")
 WEIGHTINGS = ("idf", "stopwords")
-_LESK_IN_NEURAL = 0.8
 
 
 @cache
@@ -65,7 +64,7 @@ def build(
         near = neural.VectorMethod(
             "encoder", inventory, calibration(name), encoder.encoder_contexts
         )
-        return blend.Blend(near, build("extended-lesk", inventory), _LESK_IN_NEURAL)
+        return blend.Blend(near, build("extended-lesk", inventory))
 
     from whichsense.methods import lesk
 

@@ -1,21 +1,26 @@
-"""Two methods' scores, added up."""
+"""The default method's evidence, added up: the near context, the far one and the document."""
 
+from whichsense.methods import discourse
 from whichsense.methods.base import Candidates, Evidence, Method, Scores
 from whichsense.methods.neural import explain_by_hiding
 
+_FAR, _DISCOURSE = 0.8, 1.2  # weights, chosen on held-out text
+
 
 class Blend:
-    """The `second` method's scores count `weight` times. The calibration is the first's."""
+    """The calibration is that of `near`."""
 
     by_score_alone = False
 
-    def __init__(self, first: Method, second: Method, weight: float) -> None:
-        self.calibration = first.calibration
-        self._first, self._second, self._weight = first, second, weight
+    def __init__(self, near: Method, far: Method) -> None:
+        self.calibration = near.calibration
+        self._near, self._far = near, far
 
     def score(self, candidates: Candidates) -> Scores:
-        first, second = self._first.score(candidates), self._second.score(candidates)
-        return Scores(first.values + self._weight * second.values)
+        values = self._near.score(candidates).values + _FAR * self._far.score(candidates).values
+        odds = values + self.calibration.reading * candidates.reading
+        # An occurrence without evidence of its own stays a fallback.
+        return Scores(values + _DISCOURSE * discourse.support(candidates, odds) * (values != 0))
 
     def explain(self, candidates: Candidates) -> tuple[list[str], list[Evidence]]:
         return explain_by_hiding(self, candidates)
