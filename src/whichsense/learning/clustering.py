@@ -17,7 +17,7 @@ _SMALLEST = 0.015  # a part with less than this share, or under three uses, join
 
 def threshold(anchors: Floats) -> float:
     """The cosine from which two centres are one sense. Anchors draw a sense's uses together."""
-    return 0.81 if len(anchors) else 0.785
+    return 0.805 if len(anchors) else 0.775
 
 
 def cluster(vectors: Floats, count: int | None, alike: float, seed: int) -> Ints:

@@ -23,8 +23,8 @@ from whichsense.uses import Spans
 
 Embed = Callable[[Spans], Floats]
 # The weights of a use's place among the sense vectors, and of the three parts of its states.
-_BLOCKS = (0.7, 0.5, 1.0, 0.8)
-_ANCHOR_WEIGHT, _ANCHOR_SHARPNESS = 0.4, 9.0
+_BLOCKS = (0.4, 0.4, 1.0, 1.0)
+_ANCHOR_WEIGHT, _ANCHOR_SHARPNESS = 0.4, 15.0
 _CUE = 3.0  # what a cue in the context adds to its sense's log odds
 _CUE_REACH = 30  # tokens on either side
 _STRANGENESS = 0.05  # how gradually a use stops fitting as it falls below the floor
