@@ -8,6 +8,7 @@ import argparse
 import json
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
@@ -60,7 +61,7 @@ def child(name: str, path: Path) -> None:
     print(json.dumps([times[0], median(times[1:])] if texts else []))
 
 
-def measure(name: str, book: str, folder: Path, peers: Path | None) -> list[str]:
+def measure(name: str, book: str, folder: Path, peers: Path | None, runs: int) -> list[str]:
     path, rows, words = folder / "texts.json", rows_of(book), count_words([book])
     (folder / "senses.toml").write_text(_SENSES)
 
@@ -69,7 +70,10 @@ def measure(name: str, book: str, folder: Path, peers: Path | None) -> list[str]
         packages = peers if name in PEERS else None
         return run("benchmarks.speed", path, "--child", name, packages=packages)
 
-    long, short = library([book]), library(rows)
+    def best(attempt: Callable[[], Run]) -> Run:
+        return min((attempt() for _ in range(runs)), key=lambda done: done.processor_seconds)
+
+    long, short = best(lambda: library([book])), best(lambda: library(rows))
     (whole, sentence), (by_row, _) = json.loads(long.printed), json.loads(short.printed)
     cells = [f"{words / whole:,.0f}", f"{count_words(rows) / by_row:,.0f}", ""]
     if name in PEERS:
@@ -81,7 +85,7 @@ def measure(name: str, book: str, folder: Path, peers: Path | None) -> list[str]
         tag = ["whichsense", "tag", "--method", name.split(",")[0]]
         tag += ["--senses", folder / "senses.toml"] * ("own senses" in name)
         tag += ["--word", _WORD] * ("one word" in name)
-        long = run(*tag, "-i", folder / "book.txt", "-o", folder / "senses.jsonl")
+        long = best(lambda: run(*tag, "-i", folder / "book.txt", "-o", folder / "senses.jsonl"))
         cells[2] = f"{words / long.processor_seconds:,.0f}"
         cold = [run(*tag, SENTENCE).seconds for _ in range(3)]
     return [*cells, f"{1000 * sentence:.1f}", f"{median(cold):.2f}", f"{long.megabytes:.0f}"]
@@ -92,6 +96,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("book", type=Path)
     parser.add_argument("--peers", type=Path)
+    parser.add_argument(
+        "--runs", type=int, default=1, help="for each rate, of which the best counts"
+    )
     parser.add_argument("--only", action="append", choices=names)
     parser.add_argument("--child", help=argparse.SUPPRESS)
     asked = parser.parse_args()
@@ -104,7 +111,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name in asked.only or names:
             book = read_book(asked.book, _SHARES.get(name, 1))
-            cells = measure(name, book, Path(folder), asked.peers)
+            cells = measure(name, book, Path(folder), asked.peers, asked.runs)
             print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 

@@ -38,9 +38,10 @@ class Inventory:
         return partial(Inventory, closed=self.closed), (self.name, self.tables)
 
     @cached_property
-    def lemmas(self) -> list[str]:
+    def lemmas(self) -> tuple[str, ...]:
         """Every lemma, sorted. Entry `e` belongs to lemma `e // 4` and part of speech `e % 4`."""
-        return self.tables.strings("lemma").all()
+        # The garbage collector would walk a list every time.
+        return tuple(self.tables.strings("lemma").all())
 
     @cached_property
     def lemma_numbers(self) -> dict[str, int]:

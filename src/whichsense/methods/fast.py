@@ -12,7 +12,7 @@ from whichsense.uses import Spans
 BEFORE, AFTER = (1, 2), (0, 1, 2)
 WINDOWS = (5, 25)  # tokens on either side
 STEP = 1 / 256  # the vectors that windows add up are whole numbers of these
-_SLICE = 500
+_SLICE, _BLOCK = 500, 16
 
 
 def surroundings(first: Ints, last: Ints, low: Ints, high: Ints) -> tuple[Ints, Ints, Ints]:
@@ -28,6 +28,15 @@ def _networks() -> tuple[Network, Network]:
     return Network(MODELS / "fast" / "forms.onnx"), Network(MODELS / "fast" / "context.onnx")
 
 
+def _running_sums(table: Ints, rows: Ints) -> Ints:
+    """``table[rows].cumsum(0)`` and some more rows, in blocks, since NumPy's goes cell by cell."""
+    blocks = table[np.resize(rows, (-(-len(rows) // _BLOCK), _BLOCK))]
+    for at in range(1, _BLOCK):
+        blocks[:, at] += blocks[:, at - 1]
+    blocks[1:] += blocks[:-1, -1:].cumsum(0, np.int32)
+    return blocks.reshape(-1, table.shape[1])
+
+
 def contexts(spans: Spans) -> Floats:
     tokens, (project, combine) = spans.analysis.tokens, _networks()
     vectors = spans.analysis.form_vectors
@@ -38,8 +47,7 @@ def contexts(spans: Spans) -> Floats:
     )
     form = np.append(tokens.form, -1)
     # Whole numbers add up exactly, so the documents before this one change nothing.
-    sums = np.zeros((len(form), topic.shape[1]), np.int32)
-    np.cumsum(np.rint(topic / STEP).astype(np.int32)[tokens.form], 0, out=sums[1:])
+    sums = _running_sums(np.rint(topic / STEP).astype(np.int32), np.append(-1, tokens.form))
 
     first, last, document = spans.first, spans.last, tokens.document[spans.first]
     low, high = tokens.document_bounds[document], tokens.document_bounds[document + 1]

@@ -58,7 +58,7 @@ def scale_rows(matrix: csr_array, factors: Floats) -> csr_array:
 class Signatures:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
-        self.terms = list(inventory.term_numbers)
+        self.terms = tuple(inventory.term_numbers)
         self._stop_terms = sum(map(is_stop, self.terms[:1000]))
         # For each form, the numbers of its terms; -1 fills the row.
         self.form_terms = FormTable(self._form_terms)
