@@ -32,6 +32,10 @@ def _echo(text: str = "", *, bold: bool = False) -> None:
     typer.secho(harmless(text), bold=bold)
 
 
+def _counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
 @contextmanager
 def _learning(inputs: list[Path] | None, output: Path, force: bool) -> Iterator["Progress"]:
     """Check what can fail before the work starts, and show its progress."""
@@ -94,7 +98,7 @@ def train(
             else f"cross-validated accuracy {report.accuracy:.1%}"
         )
         baseline = f"most frequent sense {report.most_frequent:.1%}"
-        _echo(f"{word}: {report.uses:,} uses, {accuracy}, {baseline}", bold=True)
+        _echo(f"{word}: {_counted(report.uses, 'use')}, {accuracy}, {baseline}", bold=True)
         if len(model.reports) <= _MOST_DETAILED and len(report.labels) > 1:
             _print_details(report, cues)
     _echo(f"Wrote {output}")
@@ -147,7 +151,8 @@ def bootstrap(
     model.save(output, force=force)
     for word, report in model.reports.items():
         counts = ", ".join(f"{label} {count:,}" for label, count in report.rounds[-1].items())
-        _echo(f"{word}: {report.uses:,} uses, {len(report.rounds)} rounds: {counts}", bold=True)
+        rounds = _counted(len(report.rounds), "round")
+        _echo(f"{word}: {report.uses:,} uses, {rounds}: {counts}", bold=True)
         for feature, label, strength in report.rules[:rules]:
             _echo(f"  {strength:5.2f}  {feature} -> {label}")
     _echo(f"Wrote {output}")

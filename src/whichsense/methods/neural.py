@@ -17,6 +17,7 @@ from whichsense.uses import Spans
 
 _SLICE = 400  # occurrences scored at once, which keeps their vectors in the processor's cache
 _MOST_EXPLAINED = 12  # context words
+_ARTICLES = ("a", "an", "the")
 
 
 class VectorMethod:
@@ -74,11 +75,12 @@ def explain_by_hiding(method: Method, candidates: Candidates) -> tuple[list[str]
     tokens, first, last = candidates.analysis.tokens, candidates.first[0], candidates.last[0]
     low, high = tokens.document_bounds[tokens.document[first] :][:2]
     others = [t for t in range(max(low, first - 40), min(high, last + 40)) if not first <= t < last]
+    beside = first - 1, last  # where even a stop word may tell, as in "bank on"
     words = [
         token
         for token in sorted(others, key=lambda token: abs(token - first))
         if tokens.word(token)[:1].isalnum()
-        and (tokens.word(token).lower() not in STOP_WORDS or token in (first - 1, last))
+        and tokens.word(token).lower() not in (_ARTICLES if token in beside else STOP_WORDS)
     ]
     hidden = sorted(words[:_MOST_EXPLAINED])
 
