@@ -106,6 +106,18 @@ def test_the_default_names_the_words_that_mattered():
     assert ws.disambiguate("The crane laid eggs.", "crane").explain().reasons[0].words
 
 
+@pytest.mark.parametrize(
+    ("word", "text", "numbers"),
+    [
+        ("bank", "I paid it into my bank. We sat on the grassy bank of the river.", [2, 1]),
+        ("bat", "He swung the bat and hit a home run. At dusk a bat flew out of the cave.", [5, 1]),
+        ("plant", "The plant employs 300 workers. She watered the plant on the sill.", [1, 2]),
+    ],
+)
+def test_neighbouring_sentences_keep_their_own_senses(word, text, numbers):
+    assert [choice.sense.number for choice in ws.tag(text, word=word)] == numbers
+
+
 def test_only_other_sentences_support_a_sense():
     text = "The crane lifted a crane. A crane flew."
     (choices,) = ws.Tagger("first-sense").tag_batch(next(batches([text])), word="crane", pos="n")

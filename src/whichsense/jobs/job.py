@@ -26,7 +26,7 @@ from whichsense.text.passages import Passage, batches
 _log = logging.getLogger(__name__)
 
 _QUICK = (*methods.LESK, "first-sense", "fast")
-_SLICES = 16  # of a batch, for the other methods, so that no task takes more than a few seconds
+_SLICES = 2  # of a batch, for the other methods, so that no task takes more than a few seconds
 
 
 class Task(NamedTuple):

@@ -77,7 +77,7 @@ class Encoder:
         """
         vocabulary = self.vocabulary
         pieces = vocabulary.pieces(tokens)
-        chunks = word_pieces.chunk(tokens, pieces)
+        chunks = word_pieces.chunk(tokens, pieces, apart=first)
         chunk, places, bounds = chunks.spans(pieces, first, last)
         lengths = chunks.end - chunks.start
         needed = np.unique(chunk)

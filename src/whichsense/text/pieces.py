@@ -133,20 +133,37 @@ class Chunks:
         return chunk, *ranges(start - origin, end - origin)
 
 
-def chunk(tokens: Tokens, pieces: Pieces) -> Chunks:
-    """Cut at sentence ends, and with overlap where a sentence is longer than a chunk."""
+def _repeats(tokens: Tokens, pieces: Pieces, targets: Ints) -> list[int]:
+    """For each sentence, the last piece before it that starts one of its own targets, or -1."""
+    starts = np.unique(pieces.bounds[targets])
+    starts = starts[np.argsort(pieces.ids[starts], kind="stable")]
+    sentence = np.searchsorted(pieces.bounds[tokens.whole_sentence_bounds], starts, "right") - 1
+    again = (np.diff(pieces.ids[starts]) == 0) & (np.diff(sentence) > 0)
+    latest = np.full(len(tokens.whole_sentence_bounds) - 1, -1)
+    np.maximum.at(latest, sentence[1:][again], starts[:-1][again])
+    found: list[int] = latest.tolist()
+    return found
+
+
+def chunk(tokens: Tokens, pieces: Pieces, apart: Ints | None = None) -> Chunks:
+    """Cut at sentence ends, and with overlap where a sentence is longer than a chunk.
+
+    Two sentences share no chunk if they have one word among the tokens `apart`, because an encoder
+    is apt to give all of a word's occurrences one sense.
+    """
+    repeats = _repeats(tokens, pieces, ints(()) if apart is None else apart)
     edges = pieces.bounds[tokens.whole_sentence_bounds].tolist()
     documents = tokens.document[tokens.whole_sentence_bounds[:-1]].tolist()
     found: list[tuple[int, int, int]] = []
     open_document = -1
-    for start, end, document in zip(edges, edges[1:], documents, strict=False):
+    for start, end, document, repeat in zip(edges, edges[1:], documents, repeats, strict=False):
         if end - start > CHUNK:
             found.append((start, start + CHUNK, start))
             while found[-1][1] < end:
                 owned = found[-1][1] - _OVERLAP
                 stop = min(owned - _OVERLAP + CHUNK, end)
                 found.append((stop - CHUNK, stop, owned))
-        elif document == open_document and end - found[-1][0] <= _PACKED:
+        elif document == open_document and found[-1][0] >= max(end - _PACKED, repeat + 1):
             found[-1] = (found[-1][0], end, found[-1][2])
         else:
             found.append((start, end, start))
