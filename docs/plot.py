@@ -33,11 +33,11 @@ def main() -> None:
     ]:
         axes.scatter([x[n] for n in names], [y[n] for n in names], label=label, zorder=3, **style)
         for name in names:
-            axes.annotate(name, (x[name], y[name]), (6, -3), textcoords="offset points")
+            axes.annotate(name, (x[name], y[name]), (5, 3), textcoords="offset points")
     for at, name in enumerate(name for name in published if name not in their_speed):
         label = None if at else "published, speed unknown"
         axes.axhline(published[name], color="#b3541e", linestyle=":", linewidth=1, label=label)
-        axes.text(2.2 * 6**at, published[name], name, va="center", size=8, backgroundcolor="white")
+        axes.text(8 * 5**at, published[name], name, va="center", size=8, backgroundcolor="white")
     axes.set(xscale="log", xlim=(2, 2e6), xlabel="Words per CPU second", ylabel="F1 on ALL")
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.spines[["top", "right"]].set_visible(False)
