@@ -11,9 +11,8 @@ from pathlib import Path
 from lxml import etree
 
 import whichsense as ws
+from whichsense import pos as parts
 from whichsense.formats.semeval import read_keys
-
-_LETTERS = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 
 
 def main() -> None:
@@ -22,7 +21,7 @@ def main() -> None:
     for instance in etree.parse(path).iter("instance"):
         tokens = [token.text for token in instance.getparent()]
         context = " ".join(tokens) if name.startswith("pywsd") else tokens
-        word, pos = instance.get("lemma"), _LETTERS[instance.get("pos")]
+        word, pos = instance.get("lemma"), parts.LETTERS[parts.from_tag(instance.get("pos"))]
         found = lesk(context, word, pos) or (pos == "a" and lesk(context, word, "s"))
         if found:
             right = {int(ws.sense(key).id[:8]) for key in keys[instance.get("id")]}

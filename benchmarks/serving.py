@@ -20,6 +20,7 @@ from urllib.parse import urlsplit
 import sentencex
 
 import whichsense as ws
+from benchmarks.texts import count_words
 from whichsense import methods
 
 
@@ -80,7 +81,7 @@ def measure(texts: list[str], method: str, clients: int, threads: int, seconds: 
     choices = list(tagger.tag_many(sent))
     in_library = time.perf_counter() - start
 
-    words, percentiles = sum(len(text.split()) for text in sent), quantiles(latencies, n=100)
+    words, percentiles = count_words(sent), quantiles(latencies, n=100)
     return {
         "requests": len(sent),
         "errors": bodies.count(None),

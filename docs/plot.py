@@ -5,6 +5,8 @@ from pathlib import Path
 from matplotlib import pyplot
 from matplotlib.ticker import StrMethodFormatter
 
+from whichsense import METHODS
+
 HERE = Path(__file__).parent
 
 
@@ -24,7 +26,7 @@ def main() -> None:
     accuracy, speed = column("F1 on ALL"), column("Book")
     published, their_speed = column("Published F1"), column("Words a second on a CPU")
     figure, axes = pyplot.subplots(figsize=(8, 4.8), layout="constrained")
-    ours = [name for name in accuracy if name in speed and name.islower() and name != "pywsd"]
+    ours = [name for name in accuracy if name in speed and name in METHODS]
     peers = [name for name in accuracy if name in speed and name not in ours]
     for label, names, x, y, style in [
         ("whichsense, measured", ours, speed, accuracy, {"color": "#1f5fbf"}),

@@ -61,13 +61,12 @@ def student_loss(student: Model, teacher: Model) -> Callable[[Rows], Tensor]:
 
     def loss(rows: Rows) -> Tensor:
         targets = targets_of(rows)
-        contest, pair = (
-            student.contests(targets),
-            (student.contexts(rows), taught(targets, student.device)),
-        )
-        scores, teachers = (student.scores(contest, v @ vectors[contest.slots].T) for v in pair)
+        contest = student.contests(targets)
+        own, theirs = student.contexts(rows), taught(targets, student.device)
+        in_play = vectors[contest.slots].T
+        scores, teachers = (student.scores(contest, v @ in_play) for v in (own, theirs))
         # Matching the whole vector also passes on what the teacher makes of senses not in play.
-        gap = (pair[0] - pair[1]).square().mean(1).sum()
+        gap = (own - theirs).square().mean(1).sum()
         # These steps have about twice the targets of those with people's labels alone.
         return (soft_loss(contest, scores, teachers, student.weights(rows)) + _VECTORS * gap) / 2
 

@@ -81,18 +81,18 @@ class Model(nn.Module):
         rows = self.rows(passages[:5000])[:250]
         parts = [rows[at : at + _ROWS] for at in range(0, len(rows), _ROWS)]
         x = torch.cat([self.encoder.states(Batch.of(part, self.device)) for part in parts])
-        slots = self.contests.row_slot[[target.right[0] for target in targets_of(rows)]]
-        y = torch.cat([like.contexts(p) for p in parts]) if like else 18 * self.senses(slots)
+        if like:
+            y = torch.cat([like.contexts(part) for part in parts])
+            damping, centre = 0.03, y.mean(0)
+        else:
+            slots = self.contests.row_slot[[target.right[0] for target in targets_of(rows)]]
+            y, damping, centre = 18 * self.senses(slots), 0.3, 0
         centred = x - x.mean(0)
         gram = centred.T @ centred
-        ridge = (
-            (0.03 if like else 0.3)
-            * gram.diagonal().mean()
-            * torch.eye(len(gram), device=self.device)
-        )
+        ridge = damping * gram.diagonal().mean() * torch.eye(len(gram), device=self.device)
         weight = torch.linalg.solve(gram + ridge, centred.T @ (y - y.mean(0)))
         self.encoder.head.weight.copy_(weight.T)
-        self.encoder.head.bias.copy_(y.mean(0) * bool(like) - x.mean(0) @ weight)
+        self.encoder.head.bias.copy_(centre - x.mean(0) @ weight)
 
     @torch.no_grad()
     def accuracy(self, rows: Rows) -> str:

@@ -131,7 +131,8 @@ class FormTable:
     def __call__(self, forms: list[str]) -> NDArray[Any]:
         asked, table = self._latest
         if forms is not asked:
-            self._latest = _, table = forms, self._gather(forms)
+            table = self._gather(forms)
+            self._latest = forms, table  # one assignment, since another thread may be reading it
         return table
 
     def _gather(self, forms: list[str]) -> NDArray[Any]:
