@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -44,33 +45,37 @@ class Vocabulary:
     """BERT's uncased word pieces and their vectors, from an encoder's folder."""
 
     def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
-
         self.folder = folder
-        pieces = models.WordPiece.from_file(str(folder / "vocab.txt"), unk_token="[UNK]")
-        self._tokenizer: Any = Tokenizer(pieces)
-        self._tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
-        self._tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-        marks = [self._tokenizer.token_to_id(mark) or 0 for mark in ("[CLS]", "[SEP]", "[UNK]")]
+        pieces = (folder / "vocab.txt").read_text("utf-8").split("\n")[:-1]
+        self._numbers = dict(zip(pieces, count()))
+        marks = [self._numbers.get(mark, 0) for mark in ("[CLS]", "[SEP]", "[UNK]")]
         self.opening, self.closing, self._unknown = marks
         # Columns: the form's letter case, its number of pieces, then the pieces.
         self.table = FormTable(self._split)
 
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+        pieces = models.WordPiece(self._numbers, unk_token="[UNK]", max_input_chars_per_word=100)
+        tokenizer: Any = Tokenizer(pieces)
+        tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
+        tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+        # From 1.0 on, a compiled tokenizer encodes. transformers needs an earlier version.
+        return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+    def _pieces_of(self, form: str) -> list[int]:
+        plain = form if form.isalpha() else _TREEBANK.get(form) or form[:200].translate(_PLAIN)
+        if (whole := self._numbers.get(plain.lower())) is not None:
+            return [whole]
+        return self._tokenizer.encode(plain).ids[:MOST_PIECES] or [self._unknown]
+
     def _split(self, forms: list[str]) -> Ints:
         rows = np.zeros((len(forms), 2 + MOST_PIECES), np.uint16)
         rows[:, 0] = list(map(case_of, forms))
-        rows[:, 2] = self._unknown
-        plain = [f if f.isalpha() else _TREEBANK.get(f) or f[:200].translate(_PLAIN) for f in forms]
-        known = [self._tokenizer.token_to_id(form.lower()) for form in plain]
-        whole = [at for at, piece in enumerate(known) if piece is not None]
-        rest = [at for at, piece in enumerate(known) if piece is None]
-        rows[whole, 2] = [known[at] for at in whole]
-        encoding = self._tokenizer.encode([plain[at] for at in rest], is_pretokenized=True)
-        owner = ints(rest)[np.array(encoding.word_ids, np.int64)]
-        place = np.arange(len(owner)) - np.searchsorted(owner, owner)
-        kept = place < MOST_PIECES
-        rows[owner[kept], 2 + place[kept]] = ints(encoding.ids)[kept]
-        rows[:, 1] = np.clip(np.bincount(owner, minlength=len(forms)), 1, MOST_PIECES)
+        found = list(map(self._pieces_of, forms))
+        rows[:, 1] = list(map(len, found))
+        rows[:, 2:][np.arange(MOST_PIECES) < rows[:, 1:2]] = list(chain.from_iterable(found))
         return rows
 
     @cached_property
