@@ -3,6 +3,7 @@ import pytest
 import whichsense as ws
 from whichsense.documents import Document, Token
 from whichsense.text import passages, pieces
+from whichsense.text.pieces import shipped_vocabulary
 from whichsense.text.tokens import tokenise
 from whichsense.words import words_in
 
@@ -111,3 +112,21 @@ def test_a_long_document_loses_and_doubles_nothing(unit):
     choices = ws.tag(text, word="bank", method="first-sense")
     assert [c.start for c in choices] == list(range(8, len(text), len(unit)))
     assert choices.text == text
+
+
+@pytest.mark.parametrize(
+    ("form", "expected"),
+    [
+        ("Bank", ["bank"]),
+        ("Naïve", ["naive"]),
+        ("riverbanks", ["river", "##bank", "##s"]),
+        ("o’clock", ["o", "'", "clock"]),
+        ("\u200b", ["[UNK]"]),
+        ("a" * 101, ["[UNK]"]),
+    ],
+)
+def test_word_pieces_are_berts_with_any_version_of_tokenizers(form, expected):
+    vocabulary = shipped_vocabulary()
+    pieces = (vocabulary.folder / "vocab.txt").read_text("utf-8").split("\n")
+    _, count, *numbers = vocabulary.table([form])[0]
+    assert [pieces[number] for number in numbers[:count]] == expected

@@ -17,35 +17,49 @@ def ints(values: Iterable[int]) -> Ints:
 
 def bounds_of(sizes: Ints | Bools) -> Ints:
     bounds = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=bounds[1:])
+    sizes.cumsum(out=bounds[1:])
     return bounds
+
+
+def sizes_of(bounds: Ints) -> Ints:
+    """As `np.diff`, whose checks take longer than the work does for one sentence."""
+    return bounds[1:] - bounds[:-1]
 
 
 def owners(bounds: Ints) -> Ints:
     """The group of each flat element."""
-    return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+    return np.arange(len(bounds) - 1).repeat(sizes_of(bounds))
 
 
 def runs(labels: Ints) -> Ints:
     """The bounds of the runs of equal labels."""
-    return np.append(np.flatnonzero(np.diff(labels, prepend=-1)), len(labels))
+    edges = np.ones(len(labels) + 1, bool)
+    np.not_equal(labels[1:], labels[:-1], out=edges[1:-1])
+    return edges.nonzero()[0]
 
 
 def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """All the ``range(start, end)`` laid end to end, and their bounds."""
     sizes = ends - starts
     bounds = bounds_of(sizes)
-    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], sizes), bounds
+    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(sizes), bounds
 
 
 def group_max(values: Floats, bounds: Ints) -> Floats:
     """Each element's group maximum. No group may be empty."""
-    return np.repeat(np.maximum.reduceat(values, bounds[:-1]), np.diff(bounds))
+    return np.maximum.reduceat(values, bounds[:-1]).repeat(sizes_of(bounds))
 
 
 def group_sum(values: Floats, bounds: Ints) -> Floats:
     """Each element's group total. No group may be empty."""
-    return np.repeat(np.add.reduceat(values, bounds[:-1]), np.diff(bounds))
+    return np.add.reduceat(values, bounds[:-1]).repeat(sizes_of(bounds))
+
+
+def row_sums(values: Floats, bounds: Ints) -> Floats:
+    """Each group's total; 0 for an empty one."""
+    filled, sums = sizes_of(bounds) > 0, np.zeros(len(bounds) - 1, values.dtype)
+    sums[filled] = np.add.reduceat(values, bounds[:-1][filled])
+    return sums
 
 
 def group_argmax(values: Floats, bounds: Ints) -> Ints:

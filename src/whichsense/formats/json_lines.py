@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import repeat
 from typing import IO, Any
 
 import numpy as np
@@ -38,7 +39,13 @@ def _members(fields: Mapping[str, object]) -> str:
 @lru_cache(maxsize=16_384)
 def _sense(inventory: Inventory, row: int) -> str:
     sense = Sense(inventory, row)
-    return _members({name: getattr(sense, held) for name, held in OF_SENSE.items()})
+    cells = ((name, getattr(sense, held)) for name, held in OF_SENSE.items())
+    return "".join([f', "{name}": {as_json(cell)}' for name, cell in cells])
+
+
+@cache  # a confidence has four digits
+def _verdict(confidence: float, fallback: bool) -> str:
+    return f', "confidence": {confidence}, "fallback": {"true" if fallback else "false"}'
 
 
 class JsonLines:
@@ -54,16 +61,15 @@ class JsonLines:
 
     def _lines(self, choices: Choices) -> list[str]:
         inventory, rows = choices.candidates.inventory, choices.candidates.rows[choices.best]
-        carried = [self._carried(passage.document) for passage in choices.passages]
-        words = [f'"{word}"' if word.isalpha() else as_json(word) for word in choices.words()]
-        columns = (*choices.places(), rows, choices.confidence, choices.fallback, choices.passage)
+        ends = [f"{self._carried(passage.document)}}}\n" for passage in choices.passages]
         return [
-            f'{{"doc": {doc}, "start": {start}, "end": {end}, '
-            f'"word": {word}{_sense(inventory, row)}, "confidence": {confidence}, '
-            f'"fallback": {"true" if fallback else "false"}{more}{carried[at]}}}\n'
-            for doc, start, end, row, confidence, fallback, at, word, more in zip(
-                *(column.tolist() for column in columns),
-                words,
+            f'{{"doc": {doc}, "start": {start}, "end": {end}, "word": '
+            f"{word}{sense}{verdict}{more}{ends[at]}"
+            for doc, start, end, at, word, sense, verdict, more in zip(
+                *(column.tolist() for column in (*choices.places(), choices.passage)),
+                [f'"{word}"' if word.isalpha() else as_json(word) for word in choices.words()],
+                map(_sense, repeat(inventory), rows.tolist()),
+                map(_verdict, choices.confidence.tolist(), choices.fallback.tolist()),
                 self._requested(choices),
                 strict=True,
             )

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from whichsense import pos as parts
-from whichsense.arrays import Ints
+from whichsense.arrays import Ints, sizes_of
 from whichsense.errors import NotFoundError
 from whichsense.inventory import morphology, terms
 from whichsense.inventory.sense import Sense, Senses
@@ -58,7 +58,7 @@ class Inventory:
 
     @cached_property
     def entry_sizes(self) -> Ints:
-        return np.diff(self.tables["entry.bounds"])
+        return sizes_of(self.tables["entry.bounds"])
 
     @cached_property
     def entry_counts(self) -> Ints:

@@ -44,12 +44,12 @@ class Sense:
     @property
     def synset(self) -> int:
         """The meaning's number in the inventory's tables."""
-        return int(self.inventory.tables["row.synset"][self.row])
+        return int(self.inventory.tables["row.synset"].item(self.row))
 
     @property
     def entry(self) -> int:
         """The word's number in the inventory's tables."""
-        return int(self.inventory.tables["row.entry"][self.row])
+        return int(self.inventory.tables["row.entry"].item(self.row))
 
     @property
     def id(self) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from whichsense.arrays import Ints, bounds_of, ints
+from whichsense.arrays import Ints, bounds_of, ints, sizes_of
 from whichsense.inventory import terms
 from whichsense.inventory.morphology import normalise
 from whichsense.words import words_in
@@ -66,12 +66,16 @@ class Strings:
 
     def __init__(self, data: NDArray[np.uint8], bounds: Ints) -> None:
         self.data, self.bounds = data, bounds
+        self._bytes, self._edges = data.data, bounds.data  # quicker for one cell than arrays are
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Strings, (self.data, self.bounds)
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
     def __getitem__(self, index: int) -> str:
-        return self.data[self.bounds.item(index) : self.bounds.item(index + 1)].tobytes().decode()
+        return str(self._bytes[self._edges[index] : self._edges[index + 1]], "utf-8")
 
     def items(self, index: int) -> list[str]:
         """The list that was joined into this cell."""
@@ -200,7 +204,7 @@ def _compile_phrases(tables: Tables) -> None:
 
     Edge `i` is ``node * len(words) + word`` and leads to node `i + 1`; the root is 0.
     """
-    sizes, phrases = np.diff(tables["entry.bounds"]).reshape(-1, 4), {}
+    sizes, phrases = sizes_of(tables["entry.bounds"]).reshape(-1, 4), {}
     for number, lemma in enumerate(tables.strings("lemma").all()):
         tokens = [] if lemma.isalpha() else words_in(lemma.replace("_", " "))
         if len(tokens) > 1:

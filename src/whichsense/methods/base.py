@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from whichsense.arrays import Bools, Floats, Ints, bounds_of, owners, ranges
+from whichsense.arrays import Bools, Floats, Ints, bounds_of, owners, ranges, sizes_of
 from whichsense.inventory import Inventory, tables
 from whichsense.pos import VERB
 from whichsense.text import pieces
@@ -39,7 +39,7 @@ class Candidates:
         weight = readings.weight[owners(bounds)]
         occurrence = owners(bounds[spans])
         # Two readings may share a synset; it then stands once, with both their weights.
-        mixed = np.flatnonzero(np.diff(spans)[occurrence] > 1)
+        mixed = np.flatnonzero(sizes_of(spans)[occurrence] > 1)
         pairs = (occurrence[mixed] << 32) + inventory.tables["row.synset"][rows[mixed]]
         _, once, same = np.unique(pairs, return_index=True, return_inverse=True)
         total = np.bincount(same, weight[mixed])
@@ -76,7 +76,7 @@ class Candidates:
 
     @cached_property
     def ambiguous(self) -> Bools:
-        return np.diff(self.bounds) > 1
+        return sizes_of(self.bounds) > 1
 
     @cached_property
     def cases(self) -> Ints:
@@ -89,7 +89,7 @@ class Candidates:
         """The senses that the word's letter case speaks against: those that take a capital, where
         a writer who uses capitals gave it none, and the others, where it alone has one."""
         tokens, cases = self.analysis.tokens, np.append(self.analysis.cases, pieces.LOWER)
-        capitals = np.diff(bounds_of(cases != pieces.LOWER)[tokens.sentence_bounds])
+        capitals = sizes_of(bounds_of(cases != pieces.LOWER)[tokens.sentence_bounds])
         plain = (self.cases == pieces.LOWER) & (capitals[tokens.sentence[self.first]] > 0)
         beside = cases[tokens.neighbours(self.first, [-1, 1])] == pieces.CAPITALISED
         lone = (self.cases == pieces.CAPITALISED) & ~beside[:, 0] & ~beside[:, 1]

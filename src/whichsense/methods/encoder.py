@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from whichsense.arrays import Floats, Ints, ranges, runs
+from whichsense.arrays import Floats, Ints, ranges, runs, sizes_of
 from whichsense.errors import InputError
 from whichsense.runtime import MODELS, Network
 from whichsense.text import pieces as word_pieces
@@ -110,7 +110,7 @@ class Encoder:
                 targets = order[slice(*np.searchsorted(ranks, [start, start + len(group)]))]
                 at, own = ranges(bounds[targets], bounds[targets + 1])
                 row = rank[chunk[targets]] - start
-                cells = np.repeat(row, np.diff(own)), places[at] + 1
+                cells = np.repeat(row, sizes_of(own)), places[at] + 1
                 result.senses[targets] = _means(senses[cells], own)
                 if states:
                     whole = layers[:, :, layer:].mean(1)
@@ -119,7 +119,7 @@ class Encoder:
 
 
 def _means(vectors: Floats, bounds: Ints) -> Floats:
-    means: Floats = np.add.reduceat(vectors, bounds[:-1]) / np.diff(bounds)[:, None]
+    means: Floats = np.add.reduceat(vectors, bounds[:-1]) / sizes_of(bounds)[:, None]
     return means
 
 

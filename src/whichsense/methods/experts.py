@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from whichsense.arrays import Floats, Ints, bounds_of, group_argmax, ints, unit
+from whichsense.arrays import Floats, Ints, bounds_of, group_argmax, ints, sizes_of, unit
 from whichsense.inventory import Inventory, wordnet
 from whichsense.inventory.morphology import normalise
 from whichsense.inventory.own import OwnSense
@@ -118,7 +118,9 @@ class ClassicExpert:
 
     def judge(self, uses: Sequence[Sequence[str]]) -> tuple[Floats, Floats]:
         active = self.active(uses)
-        odds: Floats = (active @ self.weights + self.biases) * (np.diff(active.indptr) > 0)[:, None]
+        odds: Floats = (active @ self.weights + self.biases) * (sizes_of(active.indptr) > 0)[
+            :, None
+        ]
         return odds, np.ones(len(uses))
 
     def cues(self, sense: int, most: int) -> list[tuple[str, float]]:
@@ -143,7 +145,7 @@ class DecisionList(ClassicExpert):
         first = group_argmax(-1.0 * matches.indices, np.unique(matches.indptr))
         return incidence(
             matches.indices[first],
-            bounds_of(np.diff(matches.indptr).clip(max=1)),
+            bounds_of(sizes_of(matches.indptr).clip(max=1)),
             len(self.features),
         )
 

@@ -8,6 +8,7 @@
 """
 
 from collections.abc import Callable, Iterable
+from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -21,7 +22,9 @@ from whichsense.arrays import (
     ints,
     owners,
     ranges,
+    row_sums,
     runs,
+    sizes_of,
 )
 from whichsense.inventory import Inventory, wordnet
 from whichsense.inventory.terms import STOP_WORDS
@@ -31,12 +34,20 @@ from whichsense.text.lemmas import lemmatiser
 
 Signature = Callable[[Ints], csr_array]
 
-_SLICE = 2000  # occurrences scored at once, which bounds memory
+_SLICE = 1200  # occurrences scored at once, which bounds memory
 _TOPIC_DECAY, _COMPANY_DECAY = 0.7, 1.5
 _DIMINISHING = 0.2
 _INDIRECT, _CHANCE = 0.06, 1.2
 _DENSE = 100  # occurrences whose rows are made dense at once
-_FARTHEST = 200  # tokens on either side, whatever the window
+_FARTHEST = 200  # tokens on either side, whatever the window; a distance must fit a byte
+
+
+@cache
+def _nearness(decay: float) -> Floats:
+    """What a word counts for at each distance, where 0 stands for its being absent."""
+    nearness: Floats = (3 / (np.arange(256, dtype=np.float32) + 2)) ** decay
+    nearness[0] = 0
+    return nearness
 
 
 class SimplifiedLesk:
@@ -98,42 +109,45 @@ class SimplifiedLesk:
             term = column[token]
             distance = np.maximum(first[whose] - token, token - last[whose] + 1)
             own = (term == terms[first, 0][whose]) | (term == terms[last - 1, 0][whose])
-            found.append((((whose * width + term) << 10) + distance)[~own])
+            found.append((((whose * width + term) << 8) + distance)[~own])
         cells = np.sort(np.concatenate([ints(()), *found]))
-        cells = cells[runs(cells >> 10)[:-1]]
-        whose, term = np.divmod(cells >> 10, width)
-        context = incidence(
-            term, bounds_of(np.bincount(whose, minlength=len(first))), len(self.weights)
-        )
-        context.data *= cells & 1023
-        return context
+        cells = cells[runs(cells >> 8)[:-1]]
+        bounds = np.searchsorted(cells, np.arange(len(first) + 1) * width << 8)
+        term = (cells >> 8) - owners(bounds) * width
+        return incidence(term, bounds, len(self.weights), cells.astype(np.uint8))
 
     def shared(
         self, candidates: Candidates, context: csr_array, signature: Signature, decay: float = 0
     ) -> csr_array:
         """Candidates by terms: signature times context. With `decay`, far words count less."""
-        synsets, which = np.unique(candidates.synsets, return_inverse=True)
-        signatures = signature(synsets)
-        # Most of a signature's terms are in none of the contexts, and would only be copied about.
+        # Few terms are in any of the contexts, so over those alone the contexts can be dense.
         present = np.zeros(context.shape[1], bool)
         present[context.indices] = True
-        signatures.data *= present[signatures.indices]
-        signatures.eliminate_zeros()
-        signatures.sort_indices()
-        return signatures[which].multiply(self.weighted(context, decay)[candidates.occurrence])
+        terms = present.nonzero()[0]
+        column = np.zeros(len(present), np.int32)
+        column[terms] = np.arange(len(terms))
+        distances = np.zeros((len(candidates), len(terms)), np.uint8)
+        distances[owners(context.indptr), column.take(context.indices)] = context.data
 
-    def weighted(self, context: csr_array, decay: float) -> csr_array:
-        nearness = (3 / (np.arange(1024, dtype=np.float32) + 2)) ** decay
-        values = self.weights[context.indices] * nearness[context.data.astype(np.intp)]
-        return csr_array((values, context.indices, context.indptr), context.shape)
+        synsets, which = np.unique(candidates.synsets, return_inverse=True)
+        signatures = signature(synsets)
+        signatures.data *= present.take(signatures.indices)
+        signatures.eliminate_zeros()
+        signatures.data *= self.weights.take(signatures.indices)
+        shared = signatures[which]
+        cells = (candidates.occurrence * len(terms)).repeat(sizes_of(shared.indptr))
+        cells += column.take(shared.indices)
+        shared.data *= _nearness(decay).take(distances.take(cells))
+        shared.eliminate_zeros()
+        return shared
 
     def overlap(self, candidates: Candidates) -> csr_array:
         """Candidates by terms: what each term adds to the score."""
         return self.shared(candidates, self.context(candidates), self.signature)
 
     def total(self, candidates: Candidates) -> Floats:
-        totals: Floats = self.overlap(candidates).sum(1)
-        return totals
+        overlap = self.overlap(candidates)
+        return row_sums(overlap.data, overlap.indptr)
 
     def score(self, candidates: Candidates) -> Scores:
         values = np.zeros(len(candidates.rows))
@@ -203,7 +217,7 @@ class OriginalLesk(SimplifiedLesk):
         right = incidence(their_columns[shared], bounds_of(shared)[theirs.indptr], len(cells))
         pairs = (left @ right.T).tocsr()
         pairs.sort_indices()
-        paired = np.flatnonzero(np.diff(pairs.indptr))
+        paired = np.flatnonzero(sizes_of(pairs.indptr))
         best = np.full(len(candidates.rows), -1)
         best[paired] = pairs.indices[group_argmax(pairs.data, np.unique(pairs.indptr))]
         chosen = incidence(best[paired], bounds_of(best >= 0), len(synsets))
@@ -241,8 +255,8 @@ class ExtendedLesk(SimplifiedLesk):
 
     def unit(self, counts: csr_array) -> csr_array:
         """Weighted, and of length one, so that a sense gains nothing from a long entry."""
-        counts.data = counts.data * self.weights[counts.indices]
-        return scale_rows(counts, np.sqrt(counts.power(2).sum(1)).clip(1e-9) ** -1)
+        counts.data = counts.data * self.weights.take(counts.indices)
+        return scale_rows(counts, row_sums(counts.data**2, counts.indptr).clip(1e-18) ** -0.5)
 
     def signature(self, synsets: Ints) -> csr_array:
         return self.unit(self.signatures.extended[synsets])
@@ -250,7 +264,7 @@ class ExtendedLesk(SimplifiedLesk):
     def topic(self, candidates: Candidates, context: csr_array) -> csr_array:
         """The overlap, with diminishing returns: words of one topic tend to come together."""
         shared = self.shared(candidates, context, self.signature, _TOPIC_DECAY)
-        return scale_rows(shared, shared.sum(1).clip(1e-9) ** -_DIMINISHING)
+        return scale_rows(shared, row_sums(shared.data, shared.indptr).clip(1e-9) ** -_DIMINISHING)
 
     def overlap(self, candidates: Candidates) -> csr_array:
         return self.topic(candidates, self.context(candidates))
@@ -299,7 +313,8 @@ class CorpusLesk(ExtendedLesk):
     def indirect(self, candidates: Candidates) -> Floats:
         """What a signature shares with the glosses of the context's words, beyond chance."""
         defined, typical = self.signatures.definitions
-        context = self.weighted(self.context(candidates), _TOPIC_DECAY)
+        context = self.context(candidates)
+        context.data = self.weights[context.indices] * _nearness(_TOPIC_DECAY)[context.data]
         synsets, which = np.unique(candidates.synsets, return_inverse=True)
         signature = self.signature(synsets)[which]
         row = owners(signature.indptr)

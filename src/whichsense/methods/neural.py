@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from whichsense.arrays import Bools, Floats, bounds_of, group_softmax
+from whichsense.arrays import Bools, Floats, bounds_of, group_softmax, sizes_of
 from whichsense.inventory import Inventory
 from whichsense.inventory.terms import STOP_WORDS
 from whichsense.methods.base import Calibration, Candidates, Evidence, Method, Scores
@@ -65,7 +65,7 @@ def has_context(candidates: Candidates) -> Bools:
     """Which occurrences have any other word in their document."""
     tokens = candidates.analysis.tokens
     words = bounds_of(np.array([form[:1].isalnum() for form in tokens.forms], bool)[tokens.form])
-    in_document = np.diff(words[tokens.document_bounds])[tokens.document[candidates.first]]
+    in_document = sizes_of(words[tokens.document_bounds])[tokens.document[candidates.first]]
     others: Bools = in_document > words[candidates.last] - words[candidates.first]
     return others
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from whichsense.arrays import Bools, Floats, Ints, bounds_of, ints, owners
+from whichsense.arrays import Bools, Floats, Ints, bounds_of, ints, owners, sizes_of
 from whichsense.errors import InputError
 from whichsense.inventory import Inventory, wordnet, wordnet30_synsets
 from whichsense.inventory.terms import is_stop, words_of
@@ -51,7 +51,7 @@ def strongest(log_counts: csr_array, weights: Floats, most: Ints) -> csr_array:
 
 
 def scale_rows(matrix: csr_array, factors: Floats) -> csr_array:
-    matrix.data *= factors[owners(matrix.indptr)]
+    matrix.data *= factors.repeat(sizes_of(matrix.indptr))
     return matrix
 
 
@@ -110,7 +110,7 @@ class Signatures:
     @cached_property
     def _onward_links(self) -> csr_array:
         """For a second step, which does not pass through a hub such as "person"."""
-        degrees = np.diff(self._links.indptr)
+        degrees = sizes_of(self._links.indptr)
         onward = scale_rows(self._links.copy(), (degrees < _HUB) / degrees.clip(1) ** 0.5)
         onward.eliminate_zeros()
         return onward
@@ -128,7 +128,7 @@ class Signatures:
     def compile_extended(self, idf: Floats) -> None:
         tables, parts = self.inventory.tables, []
         # Most of WordNet's synsets never have a rival, and need only enough for an explanation.
-        rivals = np.diff(tables["entry.bounds"][::4])[tables["row.entry"] // 4] > 1
+        rivals = sizes_of(tables["entry.bounds"][::4])[tables["row.entry"] // 4] > 1
         most = np.where(tables["synset.pos"] == VERB, _EXTENDED_TERMS, _UNRIVALLED_TERMS)
         most[tables["row.synset"][rivals | self.inventory.closed]] = _EXTENDED_TERMS
         for synsets in np.array_split(np.arange(len(most)), len(most) // 5000 + 1):
@@ -144,7 +144,7 @@ class Signatures:
     def widened(self, synsets: Ints) -> csr_array:
         """Gloss, examples and synonyms, and, more weakly, those of synsets up to two links away."""
         near = self._links[synsets]
-        crowding = np.maximum(1, np.diff(near.indptr) / _MOST_NEIGHBOURS) ** 0.5
+        crowding = np.maximum(1, sizes_of(near.indptr) / _MOST_NEIGHBOURS) ** 0.5
         near = scale_rows(near, 0.6 / crowding)
         itself = incidence(synsets, np.arange(len(synsets) + 1), near.shape[1])
         counts = (itself + near + 0.4 * near @ self._onward_links) @ self._described

@@ -17,6 +17,7 @@ from whichsense.arrays import (
     ints,
     ranges,
     runs,
+    sizes_of,
 )
 from whichsense.documents import Instance
 from whichsense.inventory import Inventory
@@ -99,7 +100,7 @@ class Finder:
         readings = Readings.join(self._phrases(matches), words)
         if pos is not None:
             bounds, fits = readings.bounds, readings.entry % 4 == pos
-            readings = readings[fits & np.repeat(fits[bounds[:-1]], np.diff(bounds))]
+            readings = readings[fits & np.repeat(fits[bounds[:-1]], sizes_of(bounds))]
         return readings.likely(_OUTWEIGHED)
 
     def asked(

@@ -10,7 +10,7 @@ import numpy as np
 import sentencex
 from numpy.typing import NDArray
 
-from whichsense.arrays import Ints, bounds_of, ints, owners
+from whichsense.arrays import Ints, bounds_of, ints, owners, sizes_of
 from whichsense.documents import Document
 from whichsense.words import TOKEN, encodable
 
@@ -41,7 +41,7 @@ class Tokens:
     def sentence_bounds(self) -> Ints:
         """The bounds of sentences, none longer than LONGEST_SENTENCE."""
         bounds = self.whole_sentence_bounds
-        long = np.flatnonzero(np.diff(bounds) > LONGEST_SENTENCE)
+        long = np.flatnonzero(sizes_of(bounds) > LONGEST_SENTENCE)
         cuts = [np.arange(bounds[at], bounds[at + 1], LONGEST_SENTENCE) for at in long]
         return np.unique(np.concatenate([bounds, *cuts])) if cuts else bounds
 
