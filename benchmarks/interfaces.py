@@ -12,19 +12,20 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import sentencex
 
 import whichsense as ws
-from benchmarks import serving
+from benchmarks import encoder_time, serving
 from benchmarks.processes import run
 from benchmarks.texts import SENTENCE, count_words, read_book, rows_of
-from whichsense.runtime import Network
 
 # Given texts, it readies them untimed, and gives the work to time.
 Interface = Callable[[list[str]], Callable[[], object]]
+_inside: list[float] = []  # seconds in the encoder
 
 
 @contextmanager
@@ -40,17 +41,17 @@ def command_line() -> Iterator[Interface]:
 
         def ready(texts: list[str]) -> Callable[[], object]:
             source.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
-            return lambda: run("whichsense", "tag", "-i", source, "-o", output)
+            command = "benchmarks.encoder_time", "tag", "-i", source, "-o", output
+            return lambda: _inside.append(float(run(*command).printed))
 
         yield ready
 
 
 @contextmanager
-def http() -> Iterator[Interface]:
-    """A request for each text, from up to 32 clients."""
-
+def http(together: int, clients: int) -> Iterator[Interface]:
     def post(texts: list[str]) -> None:
-        if any(body is None for _, _, body in serving.post(url, texts, min(32, len(texts)))):
+        requests = [texts[at : at + together] for at in range(0, len(texts), together)]
+        if any(body is None for _, _, body in serving.post(url, requests, clients)):
             sys.exit("The server refused a request.")
 
     with serving.served("--threads", "1") as url:
@@ -108,7 +109,8 @@ def spark() -> Iterator[Interface]:
 INTERFACES = {
     "Python": python,
     "Command line": command_line,
-    "HTTP": http,
+    "HTTP": partial(http, together=1000, clients=1),
+    "HTTP, a request for each row": partial(http, together=1, clients=32),
     "spaCy": spacy_pipe,
     "NLTK drop-in": nltk_drop_in,
     "Spark": spark,
@@ -123,22 +125,15 @@ def _seconds(work: Callable[[], object]) -> float:
 
 def child(name: str, book: str) -> None:
     """Print one sentence's time, the rates on rows and on the book, and the encoder's share."""
-    network, inside = Network.__call__, []
-
-    def timed(self: Network, **inputs: object) -> object:
-        started, outputs = time.perf_counter(), network(self, **inputs)
-        inside.append((time.perf_counter() - started) * ("near" not in inputs))  # not the tagger
-        return outputs
-
-    Network.__call__ = timed
+    encoder_time.watch(_inside)
     with INTERFACES[name]() as ready:
         sentence = median([_seconds(ready([SENTENCE])) for _ in range(8)][1:])
         rates = []
         for texts in (rows_of(book), [book]):
             work = ready(texts)
-            inside.clear()
+            _inside.clear()
             rates.append(count_words(texts) / (seconds := _seconds(work)))
-    print(json.dumps([sentence, *rates, sum(inside), seconds]))
+    print(json.dumps([sentence, *rates, sum(_inside) / seconds]))
 
 
 def main() -> None:
@@ -155,11 +150,12 @@ def main() -> None:
     results = {}
     for name in ["Python", *asked.only] if asked.only else INTERFACES:
         done = run("benchmarks.interfaces", asked.book, "--share", asked.share, "--child", name)
-        results[name] = sentence, *rates, _, _ = json.loads(done.printed.splitlines()[-1])
+        results[name] = sentence, *rates, _ = json.loads(done.printed.splitlines()[-1])
         cells = (f"{r:,.0f} ({r / results['Python'][at]:.0%})" for at, r in enumerate(rates, 1))
         print(f"| {name} | {1000 * sentence:.1f} | {' | '.join(cells)} |", flush=True)
-    for name in results.keys() & {"Python", "Command line"}:
-        print(f"{name}: {results['Python'][3] / results[name][4]:.0%} of the time in the encoder")
+    for name, (*_, share) in results.items():
+        if share:
+            print(f"{name}: {share:.0%} of the book's time in the encoder")
 
 
 if __name__ == "__main__":

@@ -23,6 +23,9 @@ import whichsense as ws
 from benchmarks.texts import count_words
 from whichsense import methods
 
+# A request's texts, its latency, and its answer unless it was refused.
+Answer = tuple[list[str], float, bytes | None]
+
 
 @contextmanager
 def served(*options: str) -> Iterator[str]:
@@ -38,29 +41,30 @@ def served(*options: str) -> Iterator[str]:
             server.terminate()
 
 
-def _client(url: str, texts: list[str], deadline: float) -> list[tuple[str, float, bytes | None]]:
-    """Each text that was sent in time, with its latency, and its answer unless that was refused."""
+def _client(url: str, requests: list[list[str]], deadline: float) -> list[Answer]:
     answers = []
     with closing(HTTPConnection(urlsplit(url).netloc, timeout=120)) as connection:
-        for text in texts:
+        for texts in requests:
             if (sent := time.perf_counter()) > deadline:
                 break
-            body = json.dumps({"text": text}).encode()
+            body = json.dumps({"texts": texts}).encode()
             connection.request("POST", "/api/tag", body, {"Content-Type": "application/json"})
             response = connection.getresponse()
             content = response.read()
             answers.append(
-                (text, time.perf_counter() - sent, content if response.status == 200 else None)
+                (texts, time.perf_counter() - sent, content if response.status == 200 else None)
             )
     return answers
 
 
 def post(
-    url: str, texts: list[str], clients: int, seconds: float = math.inf
-) -> list[tuple[str, float, bytes | None]]:
+    url: str, requests: list[list[str]], clients: int, seconds: float = math.inf
+) -> list[Answer]:
+    """The answers to the requests that were sent in time."""
+    clients = min(clients, len(requests))
     deadline = time.perf_counter() + seconds
     with ThreadPoolExecutor(clients) as pool:
-        shares = pool.map(lambda at: _client(url, texts[at::clients], deadline), range(clients))
+        shares = pool.map(lambda at: _client(url, requests[at::clients], deadline), range(clients))
         return [answer for share in shares for answer in share]
 
 
@@ -69,12 +73,13 @@ def measure(texts: list[str], method: str, clients: int, threads: int, seconds: 
     warm, timed = texts[: len(texts) // 10], texts[len(texts) // 10 :]
     options = "--method", method, "--threads", str(threads)
     with served(*options) as url:
-        post(url, warm, 1, seconds)
+        post(url, [[text] for text in warm], 1, seconds)
         start = time.perf_counter()
-        answers = post(url, timed, clients, seconds)
+        answers = post(url, [[text] for text in timed], clients, seconds)
         over_http = time.perf_counter() - start
 
-    sent, latencies, bodies = zip(*answers, strict=True)
+    requests, latencies, bodies = zip(*answers, strict=True)
+    sent = [text for (text,) in requests]
     tagger = ws.Tagger(method)
     list(tagger.tag_many(warm))
     start = time.perf_counter()
