@@ -1,5 +1,6 @@
 """Embed WordNet's glosses once, with a sentence encoder too slow to ship."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -7,7 +8,8 @@ import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from training.arithmetic import precision, two_cores
+from training.arithmetic import precision
+from training.checkpoints import shards
 from whichsense.arrays import Floats, Ints
 from whichsense.inventory import Sense, wordnet
 from whichsense.pos import VERB
@@ -46,21 +48,13 @@ def embed(work: Path, device: torch.device) -> None:
     texts = [describe(wordnet().synset(synset)) for synset in competing_synsets()]
     pieces = tokenizer(texts, truncation=True, max_length=_MOST_PIECES)["input_ids"]
     order = np.argsort([len(ids) for ids in pieces], kind="stable")
-    vectors = np.zeros((len(texts), model.config.hidden_size), np.float16)
 
     @torch.inference_mode()
-    def means(batch: Ints) -> Floats:
+    def means(batch: Sequence[int]) -> Floats:
         inputs = tokenizer.pad({"input_ids": [pieces[i] for i in batch]}, return_tensors="pt")
         states = model(**inputs.to(device)).last_hidden_state.float()
         mask = inputs["attention_mask"][..., None]
         return ((states * mask).sum(1) / mask.sum(1)).cpu().numpy()
 
-    for start in range(0, len(order), _SHARD):
-        shard, path = order[start : start + _SHARD], work / f"glosses-{start}.npy"
-        if not path.exists():
-            with two_cores() as pool:
-                parts = list(pool.map(means, np.array_split(shard, -(-len(shard) // 64))))
-            np.save(path, np.concatenate(parts).astype(np.float16))
-            print(f"glosses: {start + len(shard)} of {len(order)}", flush=True)
-        vectors[shard] = np.load(path)
-    np.save(work / "glosses.npy", vectors)
+    by_length = np.concatenate(list(shards(means, order.tolist(), work / "glosses", _SHARD, 64)))
+    np.save(work / "glosses.npy", by_length[np.argsort(order)])
