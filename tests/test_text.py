@@ -1,10 +1,12 @@
+from itertools import pairwise
+
 import pytest
 
 import whichsense as ws
 from whichsense.documents import Document, Token
 from whichsense.text import passages, pieces
 from whichsense.text.pieces import shipped_vocabulary
-from whichsense.text.tokens import tokenise
+from whichsense.text.tokens import sentence_starts, tokenise
 from whichsense.words import words_in
 
 
@@ -130,3 +132,12 @@ def test_word_pieces_are_berts_with_any_version_of_tokenizers(form, expected):
     pieces = (vocabulary.folder / "vocab.txt").read_text("utf-8").split("\n")
     _, count, *numbers = vocabulary.table([form])[0]
     assert [pieces[number] for number in numbers[:count]] == expected
+
+
+def test_a_long_speech_is_cut_into_its_sentences_and_a_short_one_is_not():
+    body = "The road was long and the night was dark. " * 8
+    text = f'She said, "{body}Stop!" and he did. "I left. It was late." "{body}Go."'
+    found = [text[a:b].strip() for a, b in pairwise([*sentence_starts(text), len(text)])]
+    road = body[:41]
+    assert found[:9] == [f'She said, "{road}', *[road] * 7, 'Stop!" and he did.']
+    assert found[9:] == ['"I left. It was late."', f'"{road}', *[road] * 7, 'Go."']

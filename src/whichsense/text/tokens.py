@@ -1,9 +1,10 @@
 """Sentences and tokens, with offsets into the user's own strings."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,9 @@ from whichsense.words import TOKEN, encodable
 
 # A "sentence" without punctuation may be any length, so contexts are cut to this many tokens.
 LONGEST_SENTENCE = 400
+_LONG_SPEECH = 300  # characters
+_OPENING = "\"'`“‘(["
+_ENCLOSING = re.compile(rf"[{re.escape(_OPENING)}”’)\]]")
 
 
 @dataclass
@@ -66,9 +70,23 @@ class Tokens:
         return np.where(inside, at, len(self))
 
 
-def sentence_starts(text: str) -> list[int]:
-    """Where the sentences of an `encodable` text start."""
+def _starts(text: str) -> list[int]:
     return [found["start_index"] for found in sentencex.get_sentence_boundaries("en", text)]
+
+
+def sentence_starts(text: str) -> list[int]:
+    """Where the sentences of an `encodable` text start.
+
+    sentencex never cuts inside quotes or brackets, so a long speech is cut again without them.
+    """
+    starts = _starts(text)
+    for start, end in pairwise([*starts, len(text)]) if len(text) > _LONG_SPEECH else ():
+        if end - start > _LONG_SPEECH:
+            speech = text[start:end]
+            for at in _starts(_ENCLOSING.sub(" ", speech))[1:]:
+                if not speech[at : at + 1].islower():  # as after "Stop!" in: "Stop!" he said
+                    starts.append(start + len(speech[:at].rstrip(_OPENING)))
+    return sorted(starts)
 
 
 def tokenise(documents: Sequence[Document]) -> Tokens:
