@@ -187,3 +187,11 @@ def test_the_commands(run, tmp_path, monkeypatch):
     assert " nearby -> " in run("bootstrap", *seeds, "-i", "rows.csv", "-o", "grown")
     record = json.loads(run("tag", FRESH[0], "--model", "trained", "--format", "jsonl"))
     assert (record["sense"], record["key"]) == ("bird", None)
+
+
+def test_tagged_rows_can_be_trained_on_even_where_a_formula_was_defused(run, tmp_path):
+    texts = ["- a crane flew past a crane", "@crane\r\nThe crane nests.", "'A crane', he said"]
+    source, rows = tmp_path / "texts.jsonl", tmp_path / "rows.csv"
+    source.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    run("tag", "-i", source, "--word", "crane", "--keep", "text", "-o", rows)
+    assert "crane: 5 uses" in run("train", "-i", rows, "-o", tmp_path / "model")

@@ -39,7 +39,9 @@ def _placed(document: Document, instance: Instance, spans: list[tuple[int, int]]
     if not spans:
         cause = f"{word!r} does not occur in the text"
     elif instance.start >= 0:
-        spans = [(start, end) for start, end in spans if start <= instance.start < end]
+        # An offset from our own CSV does not count the apostrophe that defuses a formula.
+        slack = document.text.startswith("'")
+        spans = [(start, end) for start, end in spans if start - slack <= instance.start < end]
         cause = f"{word!r} does not occur at offset {instance.start}, only at {starts}"
     else:
         spelt = [(a, b) for a, b in spans if normalise(document.text[a:b]) == normalise(word)]

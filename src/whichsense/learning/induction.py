@@ -60,10 +60,12 @@ def induce(
     induced: list[report.InducedSense] = []
     for number, words in enumerate(_distinguishing(word, uses, labels)):
         members = np.flatnonzero(labels == number)
-        names = (*words, *(f"sense{n}" for n in range(number + 1, 2 * len(centres) + 2)))
+        share, nearest = len(members) / len(uses), _nearest(word, centres[number])
+        synonyms = [s for s in map(normalise, nearest.synonyms if nearest else ()) if s != lemma]
+        spare = (f"sense{n}" for n in range(number + 1, 2 * len(centres) + 2))
+        names = (*synonyms[:1], *words, *spare)
         label = next(name for name in names if all(name != sense.label for sense in induced))
         examples = list(dict.fromkeys(" ".join(uses[at].text.split()) for at in members[:50]))
-        share, nearest = len(members) / len(uses), _nearest(word, centres[number])
         induced.append(report.InducedSense(label, share, words, examples[:_EXAMPLES], nearest))
 
     editable = [OwnSense(word, s.label, examples=s.examples, cues=s.words[:4]) for s in induced]
@@ -79,7 +81,10 @@ def induce(
 
 
 def _distinguishing(word: str, uses: Sequence[Use], labels: Ints) -> list[list[str]]:
-    """For each sense, the content words that are both common in it and rare in the others."""
+    """For each sense, the content words that are both common in it and rare in the others.
+
+    Words that are common in any English text, such as "say", count less.
+    """
     own = {lemma_and_tag(part)[0] for part in words_of(word)}
     counts: list[Counter[str]] = [Counter() for _ in range(labels.max() + 1)]
     for use, label in zip(uses, labels, strict=True):
@@ -88,20 +93,12 @@ def _distinguishing(word: str, uses: Sequence[Use], labels: Ints) -> list[list[s
     everywhere, sizes = sum(counts, Counter()), np.bincount(labels)
     found = []
     for inside, size in zip(counts, sizes, strict=True):
-        merit = {
-            lemma: seen
-            * np.log(
-                seen
-                / size
-                / (
-                    (everywhere[lemma] - seen + 1) / (len(uses) - size + 1)
-                    if len(sizes) > 1
-                    else 1e-9
-                )
-            )
-            for lemma, seen in inside.items()
-            if seen > 1
-        }
+        merit, rest = {}, len(uses) - size
+        for lemma, seen in inside.items():
+            elsewhere = (everywhere[lemma] - seen + 1) / (rest + 1) if rest else 1e-9
+            if seen > 1:
+                usual = wordnet().entry_counts[wordnet().entries(lemma)].sum()
+                merit[lemma] = seen * np.log(seen / size / elsewhere) / np.log(20 + usual) ** 2
         best = sorted(merit, key=lambda lemma: (-merit[lemma], lemma))[:_WORDS]
         found.append([lemma for lemma in best if merit[lemma] > 0])
     return found
