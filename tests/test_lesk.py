@@ -112,3 +112,12 @@ def test_own_senses_count_shared_words_without_stop_words():
 def test_options_that_cannot_apply_are_refused(options):
     with pytest.raises(ws.InputError):
         ws.Tagger(**options)
+
+
+def test_a_printed_explanation_is_a_table():
+    choice = ws.disambiguate("I deposit money at the bank", "bank", method="simplified-lesk")
+    title, context, header, best, shared, *_ = str(choice.explain()).splitlines()
+    assert (title, context) == ("bank, by simplified-lesk", "Context: {deposit, money}")
+    assert header.split() == ["sense", "score", "confidence", "gloss"]
+    assert best.split()[:2] == ["depository_financial_institution.n.01", "2"]
+    assert shared.strip() == "shared: deposit, money"

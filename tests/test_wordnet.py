@@ -116,3 +116,8 @@ def test_the_commands(run):
     assert "Group 2" in run("senses", "bank", "--grouped")
     assert "bank.n.02  a financial institution" in run("senses", "banks")
     assert "entity.n.01" in run("show", "dog.n.01")
+
+
+def test_a_word_given_for_a_sense_gets_its_senses_named():
+    with pytest.raises(ws.NotFoundError, match=r"'pine' is a word.*pine\.n\.01, pine\.n\.02"):
+        ws.sense("pine")

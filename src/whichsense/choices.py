@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from whichsense import markup
+from whichsense import markup, plaintext
 from whichsense.arrays import Bools, Floats, Ints, group_argmax, group_max, group_softmax, ints
 from whichsense.errors import InputError
 from whichsense.inventory import Sense, homonyms
@@ -42,6 +42,10 @@ class Explanation:
     context: list[str]
     reasons: list[Reason]
     fallback: bool
+
+    def __str__(self) -> str:
+        title = f"{plaintext.one_line(self.word)}, by {self.method}\n"
+        return "".join([title, *plaintext.explanation_lines(self)]).rstrip()
 
     def _repr_html_(self) -> str:
         return markup.explanation_html(self)

@@ -14,7 +14,7 @@ import typer
 from whichsense import __version__
 from whichsense.cli import evaluate, learn, lookup, serve, tag
 from whichsense.errors import WhichsenseError
-from whichsense.formats.terminal import harmless
+from whichsense.plaintext import harmless
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 _COMMANDS: list[Callable[..., None]] = [

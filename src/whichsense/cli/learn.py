@@ -11,7 +11,7 @@ import whichsense
 from whichsense import formats
 from whichsense.cli import options
 from whichsense.errors import InputError
-from whichsense.formats.terminal import harmless
+from whichsense.plaintext import harmless
 
 if TYPE_CHECKING:
     from whichsense.learning.inputs import Progress

@@ -59,6 +59,8 @@ class Output:
         implied = next((name for name, ends in FORMATS.items() if ending.endswith(ends)), None)
         usual = "text" if path is None else "parquet" if parts else None
         chosen, known = named.lower() if named else implied or usual, ", ".join(FORMATS)
+        if ending.endswith((".xlsx", ".xls", ".ods")):
+            raise InputError(f"Workbooks are not written. Name a .csv file in place of {path}.")
         if chosen is None:
             raise InputError(
                 f"The name {path} implies no format. Add --format with one of {known}; "

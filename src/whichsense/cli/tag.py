@@ -27,7 +27,7 @@ _WHAT, _WRITING = "What to tag", "Writing"
 _INCIDENTAL = ("text", "inputs", "output", "workers", "skip_bad_rows")
 
 Text = Annotated[
-    list[str] | None, typer.Argument(metavar="[TEXT]", help="A text, in quotes. Or use -i.")
+    list[str] | None, typer.Argument(metavar="TEXT", help="A text, in quotes. Or use -i.")
 ]
 Word = Annotated[
     str | None, options.option(_WHAT, "--word", "WORD", "Only this word, in any inflection.")

@@ -7,8 +7,8 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 
 from whichsense.choices import Choices
-from whichsense.formats.terminal import aligned
 from whichsense.inventory import Inventory, Sense
+from whichsense.plaintext import aligned
 
 if TYPE_CHECKING:
     from whichsense.formats.json_lines import JsonLines

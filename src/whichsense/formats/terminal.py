@@ -1,42 +1,15 @@
 """Choices for a person to read in a terminal."""
 
-import re
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 import typer
 
-from whichsense.choices import Choice, Explanation, Reason
+from whichsense.choices import Choice
 from whichsense.formats.writing import Extras, PassageWriter
 from whichsense.inventory import Sense, homonyms
+from whichsense.plaintext import aligned, explanation_lines, label_of, one_line
 from whichsense.text.passages import Passage
-
-# Control characters, and those that reorder the text around them.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_FELL_BACK = "The context gave no evidence, so this fell back to the commonest sense."
-_NARROWEST = 24
-
-
-def harmless(text: str) -> str:
-    """The text with nothing in it that a terminal would obey."""
-    return _UNSAFE.sub("\ufffd", text)
-
-
-def _one_line(text: str) -> str:
-    return harmless(" ".join(text.split()))
-
-
-def aligned(rows: Sequence[Sequence[str]], width: int | None) -> Iterator[str]:
-    """A table's rows, indented. Given a `width`, the last column is folded to fit."""
-    cells = [list(map(_one_line, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)][:-1]
-    for *first, last in cells:
-        start = (
-            "".join(f"  {cell:<{size}}" for cell, size in zip(first, widths, strict=True)) + "  "
-        )
-        lines = textwrap.wrap(last, max(width - len(start), _NARROWEST)) if width else [last]
-        yield (start + f"\n{' ' * len(start)}".join(lines)).rstrip() + "\n"
 
 
 class Terminal(PassageWriter):
@@ -54,12 +27,12 @@ class Terminal(PassageWriter):
 
     def passage(self, passage: Passage, choices: list[Choice]) -> Iterator[str]:
         if choices and self._headings:
-            yield self._dim(f"{_one_line(self.heading(passage))}\n")
+            yield self._dim(f"{one_line(self.heading(passage))}\n")
         for sentence, some in groupby(choices, lambda choice: choice.context):
-            yield self._bold(f"{_one_line(sentence)}\n")
+            yield self._bold(f"{one_line(sentence)}\n")
             if self.extras.explain:
                 for choice in some:
-                    yield from self._explanation(choice, choice.explain())
+                    yield from self._explanation(choice)
             else:
                 rows = [row for choice in some for row in self._rows(choice)]
                 for row, line in zip(rows, aligned(rows, self._width), strict=True):
@@ -76,39 +49,12 @@ class Terminal(PassageWriter):
 
     def _label(self, sense: Sense) -> str:
         group = f" (group {homonyms.group_of(sense)})" if self.extras.group else ""
-        return (sense.name or sense.id) + group
+        return label_of(sense) + group
 
-    def _explanation(self, choice: Choice, explanation: Explanation) -> Iterator[str]:
-        reasons = explanation.reasons[: self.extras.top or None]
+    def _explanation(self, choice: Choice) -> Iterator[str]:
+        explanation = choice.explain()
         title = f"{choice.word} at {choice.start}: {self._label(choice.sense)}"
-        yield self._bold(f"\n{_one_line(title)}, by {explanation.method}\n")
-        yield f"Context: {{{_one_line(', '.join(explanation.context))}}}\n"
-        if explanation.fallback:
-            yield f"{_FELL_BACK}\n"
-        weighted = any(weight != 1 for reason in reasons for weight in reason.words.values())
-        whole = all(reason.score == round(reason.score) for reason in reasons)
-        rows = [["sense", "score", "confidence", "gloss"]] + [
-            [
-                self._label(reason.sense),
-                f"{reason.score:.{0 if whole else 4}f}",
-                f"{reason.confidence:.2f}",
-                reason.sense.gloss or "",
-            ]
-            for reason in reasons
-        ]
-        header, *lines = aligned(rows, self._width)
-        yield self._dim(header)
-        kind = "shared" if explanation.method.endswith("lesk") else "evidence"
-        for reason, line in zip(reasons, lines, strict=True):
-            yield line
-            details = [[text] for text in _details(reason, kind, weighted)]
-            for detail in aligned(details, self._width and self._width - 4):
-                yield textwrap.indent(detail, "    ")
-
-
-def _details(reason: Reason, kind: str, weighted: bool) -> Iterator[str]:
-    if reason.words:
-        words = (f"{w} {weight:.4f}" if weighted else w for w, weight in reason.words.items())
-        yield f"{kind}: {', '.join(words)}"
-    if reason.note:
-        yield reason.note
+        yield self._bold(f"\n{one_line(title)}, by {explanation.method}\n")
+        yield from explanation_lines(
+            explanation, top=self.extras.top, width=self._width, label=self._label, dim=self._dim
+        )

@@ -176,6 +176,8 @@ class Inventory:
         for candidate in ids:
             if candidate in self._synset_numbers:
                 return self.synset(self._synset_numbers[candidate])
+        if names := [sense.name or sense.id for sense in self.senses(text)]:
+            raise NotFoundError(f"{text!r} is a word. Name one of its senses: {', '.join(names)}.")
         raise NotFoundError(
             f"{self.name} has no sense {identifier!r}. Senses are written like dog.n.01, "
             "dog%1:05:00::, 02084071-n or i46360."
