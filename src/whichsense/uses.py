@@ -1,7 +1,7 @@
 """Uses of a word: short excerpts with the word's place, which is all that learning needs."""
 
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -102,9 +102,7 @@ def gather(
     return kept, totals
 
 
-def spans_of(
-    uses: Iterable[Use], advance: Callable[[int], None] = lambda _: None
-) -> Iterator[Spans]:
+def spans_of(uses: Iterable[Use]) -> Iterator[Spans]:
     """The uses, analysed a batch at a time; uses in one text share its analysis."""
     uses = iter(uses)
     while batch := list(islice(uses, _BATCH)):
@@ -115,4 +113,3 @@ def spans_of(
         ]
         first, last = np.array(covered)[:, :, 0].T
         yield Spans(analysis, first, last)
-        advance(len(batch))

@@ -118,9 +118,8 @@ class ClassicExpert:
 
     def judge(self, uses: Sequence[Sequence[str]]) -> tuple[Floats, Floats]:
         active = self.active(uses)
-        odds: Floats = (active @ self.weights + self.biases) * (sizes_of(active.indptr) > 0)[
-            :, None
-        ]
+        informed = sizes_of(active.indptr)[:, None] > 0
+        odds: Floats = (active @ self.weights + self.biases) * informed
         return odds, np.ones(len(uses))
 
     def cues(self, sense: int, most: int) -> list[tuple[str, float]]:
