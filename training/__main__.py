@@ -6,6 +6,7 @@ command resumes. Delete a step's mark to redo it.
 
 import argparse
 import pickle
+import random
 import subprocess
 import sys
 from collections.abc import Callable
@@ -31,6 +32,7 @@ from training import (
 )
 from training.lessons import Lessons
 from training.network import STUDENT, TEACHER, Base
+from whichsense.jobs.output import whole
 from whichsense.runtime import MODELS
 
 
@@ -79,9 +81,16 @@ class Recipe:
         loss, path = distillation.student_loss(model, teacher), self.work / "distilled.pt"
         neural.train(model, loss, self._taught(teacher), self._held_out, path)
 
+    def polish(self) -> None:
+        model, teacher = self._model(STUDENT, "distilled"), self._model(TEACHER, "teacher")
+        loss, path = distillation.student_loss(model, teacher, 0.4), self.work / "polished.pt"
+        once, chance = self._taught(teacher), random.Random(self.seed)
+        lessons = [p for _ in range(3) for p in chance.sample(once, len(once))] + once
+        neural.train(model, loss, lessons, self._held_out, path, body_pace=1.5)
+
     def export(self) -> None:
-        model = self._model(STUDENT, "distilled")
-        export.senses(model, MODELS)
+        model = self._model(STUDENT, "polished")
+        export.senses(model, self._taught(self._model(TEACHER, "teacher")), MODELS)
         export.encoder(model, self._lessons(Lessons.student), MODELS)
 
     def fast(self) -> None:
@@ -107,8 +116,8 @@ class Recipe:
         path = self.work / f"{choose.__name__}.pickle"
         if not path.exists():
             lessons = choose(Lessons(self.data, f"{choose.__name__} {self.seed}"))
-            path.with_suffix(".part").write_bytes(pickle.dumps(lessons))
-            path.with_suffix(".part").replace(path)
+            with whole(path) as file:
+                pickle.dump(lessons, file)
         return pickle.loads(path.read_bytes())
 
     def _taught(self, teacher: neural.Model) -> list[passages.Passage]:

@@ -17,9 +17,9 @@ from whichsense.methods import WEIGHTINGS
 from whichsense.methods.base import Calibration
 from whichsense.text.passages import Passage
 
-# The likeliest prior would buy a little accuracy with many of the rare senses. This one was chosen
-# on the held-out text; its bonus for unseen senses offsets their only ever being wrong in training.
-_NEURAL = Calibration(score=1, tagged=0.25, unseen=0.6, miscased=-4)
+# SemCor's held-out documents like a stronger prior, and SemEval-2007 and the rare senses a weaker
+# one. The bonus for unseen senses offsets their only ever being wrong in training.
+_NEURAL = Calibration(score=1, tagged=0.1, unseen=0.4, miscased=-4)
 # Trusting extended-lesk's overlap this much more than is likeliest costs no accuracy on the
 # held-out text, and finds a third more of the senses that are not the first.
 _BOLDNESS = 1.4

@@ -1,6 +1,7 @@
 """Teach a small model to read words as a large one does. Both have the large one's senses."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from training.arithmetic import two_cores
+from training.checkpoints import shards
 from training.glosses import competing_synsets
 from training.neural import Model, Rows, targets_of
 from training.passages import Passage, Target
@@ -16,7 +17,7 @@ from training.senses import Contest
 from whichsense.arrays import Floats
 
 _TEMPERATURE = 2
-_LABELS, _VECTORS = 0.35, 1.0  # their losses' weights beside that of the soft labels
+_LABELS = 0.35  # the weight of people's labels beside that of the soft ones
 _SHARD, _ROWS = 1000, 5  # rows that are saved, and that are run, at once
 
 
@@ -25,18 +26,12 @@ def label(teacher: Model, passages: Sequence[Passage], work: Path) -> None:
 
     @torch.no_grad()
     def contexts(rows: Rows) -> Floats:
-        return teacher.contexts(rows).half().cpu().numpy()
+        return teacher.contexts(rows).cpu().numpy()
 
     rows = teacher.rows(passages)
-    for start in range(0, len(rows), _SHARD):
-        shard, path = rows[start : start + _SHARD], work / f"taught-{start}.npy"
-        if not path.exists():
-            with two_cores() as pool:
-                parts = (shard[at : at + _ROWS] for at in range(0, len(shard), _ROWS))
-                np.save(path, np.concatenate(list(pool.map(contexts, parts))))
-            print(f"soft labels: {start + len(shard)} of {len(rows)} rows", flush=True)
-        for target, vector in zip(targets_of(shard), np.load(path), strict=True):
-            target.taught = vector
+    vectors = chain.from_iterable(shards(contexts, rows, work / "taught", _SHARD, _ROWS))
+    for target, vector in zip(targets_of(rows), vectors, strict=True):
+        target.taught = vector
 
 
 def taught(targets: Sequence[Target], device: torch.device) -> Tensor:
@@ -53,7 +48,8 @@ def soft_loss(contest: Contest, scores: Tensor, teachers: Tensor, weights: Tenso
     return soft + _LABELS * (contest.loss(scores).where(contest.right.any(1), 0) * weights).sum()
 
 
-def student_loss(student: Model, teacher: Model) -> Callable[[Rows], Tensor]:
+def student_loss(student: Model, teacher: Model, trust: float = 1) -> Callable[[Rows], Tensor]:
+    """`trust` scales the weight of people's labels, which repeated passes would memorise."""
     student.adopt_senses(teacher)
     student.senses.requires_grad_(False)
     student.case_bias.requires_grad_(False)
@@ -68,6 +64,6 @@ def student_loss(student: Model, teacher: Model) -> Callable[[Rows], Tensor]:
         # Matching the whole vector also passes on what the teacher makes of senses not in play.
         gap = (own - theirs).square().mean(1).sum()
         # These steps have about twice the targets of those with people's labels alone.
-        return (soft_loss(contest, scores, teachers, student.weights(rows)) + _VECTORS * gap) / 2
+        return (soft_loss(contest, scores, teachers, trust * student.weights(rows)) + gap) / 2
 
     return loss

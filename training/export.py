@@ -12,9 +12,12 @@ from transformers import AutoModel, AutoTokenizer
 from training import eight_bit, network
 from training.glosses import competing_synsets
 from training.graph import Graph, array, quantise
-from training.neural import Model, Rows
+from training.neural import Model, Rows, targets_of
 from training.passages import Passage
+from whichsense.arrays import Floats, unit
 from whichsense.inventory import wordnet
+
+_LEAN = 0.1
 
 
 def pieces(models: Path) -> None:
@@ -31,10 +34,26 @@ def pieces(models: Path) -> None:
     np.save(folder / "piece_scales.npy", scales)
 
 
+def _leaning(model: Model, taught: Sequence[Passage]) -> Floats:
+    """The sense vectors, each drawn towards the teacher's reading of its glosses and examples.
+
+    Training meets such a text once or twice, and SemCor's habits outweigh it.
+    """
+    vectors = array(model.senses(np.arange(len(competing_synsets()))))
+    labelled = [target for target in targets_of(model.rows(taught)) if target.right]
+    contexts = np.stack([target.taught for target in labelled]).astype(np.float32)
+    contexts = unit(contexts - contexts.mean(0))
+    made = np.array([not target.natural for target in labelled])
+    slots = model.contests.row_slot[[target.right[0] for target in labelled]]
+    sums = np.zeros_like(vectors)
+    np.add.at(sums, slots[made], contexts[made])
+    return unit(vectors + _LEAN * unit(sums))
+
+
 @torch.no_grad()
-def senses(model: Model, models: Path) -> None:
+def senses(model: Model, taught: Sequence[Passage], models: Path) -> None:
     synsets, folder = competing_synsets(), models / "senses"
-    values, scales = quantise(array(model.senses(np.arange(len(synsets)))), 1)
+    values, scales = quantise(_leaning(model, taught), 1)
     folder.mkdir(exist_ok=True)
     np.save(folder / "vectors.npy", values)
     has_vector = np.isin(np.arange(len(wordnet().tables["synset.pos"])), synsets)

@@ -15,6 +15,7 @@ from training.network import Base, Batch, ContextEncoder, pack
 from training.passages import Passage, Target
 from whichsense.arrays import Ints
 from whichsense.inventory import wordnet
+from whichsense.jobs.output import whole
 
 Rows = Sequence[Sequence[Passage]]
 _ROWS = 5  # in each half of a step; the halves run on a core each
@@ -112,6 +113,7 @@ def train(
     held_out: Sequence[Passage],
     path: Path,
     head_pace: float = 1,
+    body_pace: float = 1,
 ) -> None:
     """One pass over the passages, resuming from the checkpoint at `path`."""
     rows, checks = model.rows(passages), model.rows(held_out)
@@ -150,14 +152,15 @@ def train(
             if length > _LONGEST_GRADIENT:
                 nn.utils.clip_grads_with_norm_([*body, *head], _LONGEST_GRADIENT, length)
             left = 1 - (step - 1) / steps
-            dense.param_groups[0]["lr"] = model.encoder.base.rate * min(step / 100, left)
+            rate = body_pace * model.encoder.base.rate
+            dense.param_groups[0]["lr"] = rate * min(step / 100, left)
             dense.param_groups[1]["lr"] = head_pace * _HEAD_RATE * min(step / 20, left)
             dense.step()
             rare.step()
             if step % 100 == 0 or step == steps:
                 state = {name: part.state_dict() for name, part in parts.items()}
-                torch.save({**state, "step": step}, path.with_suffix(".part"))
-                path.with_suffix(".part").replace(path)
+                with whole(path) as file:
+                    torch.save({**state, "step": step}, file)
                 recent, elapsed = np.mean(losses[-100:]), time.time() - started
                 print(f"step {step}/{steps}: loss {recent:.3f}, {elapsed:.0f} s", flush=True)
             if step % 500 == 200 or step == steps:

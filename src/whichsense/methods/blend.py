@@ -4,7 +4,7 @@ from whichsense.methods import discourse
 from whichsense.methods.base import Candidates, Evidence, Method, Scores
 from whichsense.methods.neural import explain_by_hiding
 
-_FAR, _DISCOURSE = 0.8, 1.2  # weights, chosen on held-out text
+_FAR, _DISCOURSE = 0.5, 1.2  # weights, chosen on held-out text
 
 
 class Blend:
