@@ -7,6 +7,7 @@ from itertools import repeat
 from typing import IO, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from whichsense.choices import Choices
 from whichsense.documents import Document
@@ -43,9 +44,10 @@ def _sense(inventory: Inventory, row: int) -> str:
     return "".join([f', "{name}": {as_json(cell)}' for name, cell in cells])
 
 
-@cache  # a confidence has four digits
-def _verdict(confidence: float, fallback: bool) -> str:
-    return f', "confidence": {confidence}, "fallback": {"true" if fallback else "false"}'
+@cache
+def _decimals() -> NDArray[np.object_]:
+    """Every confidence, which has four digits, as text. Spelling a float is slow."""
+    return np.array([str(number / 10_000) for number in range(10_001)], object)
 
 
 class JsonLines:
@@ -61,15 +63,17 @@ class JsonLines:
 
     def _lines(self, choices: Choices) -> list[str]:
         inventory, rows = choices.candidates.inventory, choices.candidates.rows[choices.best]
+        numbers = (*choices.places(), choices.passage, choices.fallback)
         ends = [f"{self._carried(passage.document)}}}\n" for passage in choices.passages]
         return [
             f'{{"doc": {doc}, "start": {start}, "end": {end}, "word": '
-            f"{word}{sense}{verdict}{more}{ends[at]}"
-            for doc, start, end, at, word, sense, verdict, more in zip(
-                *(column.tolist() for column in (*choices.places(), choices.passage)),
+            f'{word}{sense}, "confidence": {confidence}, '
+            f'"fallback": {"true" if fallback else "false"}{more}{ends[at]}'
+            for doc, start, end, at, fallback, word, sense, confidence, more in zip(
+                *(column.tolist() for column in numbers),
                 [f'"{word}"' if word.isalpha() else as_json(word) for word in choices.words()],
                 map(_sense, repeat(inventory), rows.tolist()),
-                map(_verdict, choices.confidence.tolist(), choices.fallback.tolist()),
+                _decimals()[np.rint(choices.confidence * 10_000).astype(int)].tolist(),
                 self._requested(choices),
                 strict=True,
             )
