@@ -5,7 +5,6 @@ import pytest
 import whichsense as ws
 from whichsense.documents import Document, Token
 from whichsense.text import passages, pieces
-from whichsense.text.pieces import shipped_vocabulary
 from whichsense.text.tokens import sentence_starts, tokenise
 from whichsense.words import words_in
 
@@ -128,10 +127,10 @@ def test_a_long_document_loses_and_doubles_nothing(unit):
     ],
 )
 def test_word_pieces_are_berts_with_any_version_of_tokenizers(form, expected):
-    vocabulary = shipped_vocabulary()
-    pieces = (vocabulary.folder / "vocab.txt").read_text("utf-8").split("\n")
+    vocabulary = pieces.shipped_vocabulary()
+    spelt = (vocabulary.folder / "vocab.txt").read_text("utf-8").split("\n")
     _, count, *numbers = vocabulary.table([form])[0]
-    assert [pieces[number] for number in numbers[:count]] == expected
+    assert [spelt[number] for number in numbers[:count]] == expected
 
 
 def test_a_long_speech_is_cut_into_its_sentences_and_a_short_one_is_not():

@@ -40,8 +40,7 @@ def _members(fields: Mapping[str, object]) -> str:
 @lru_cache(maxsize=16_384)
 def _sense(inventory: Inventory, row: int) -> str:
     sense = Sense(inventory, row)
-    cells = ((name, getattr(sense, held)) for name, held in OF_SENSE.items())
-    return "".join([f', "{name}": {as_json(cell)}' for name, cell in cells])
+    return _members({name: getattr(sense, held) for name, held in OF_SENSE.items()})
 
 
 @cache

@@ -95,8 +95,8 @@ def _distinguishing(word: str, uses: Sequence[Use], labels: Ints) -> list[list[s
     for inside, size in zip(counts, sizes, strict=True):
         merit, rest = {}, len(uses) - size
         for lemma, seen in inside.items():
-            elsewhere = (everywhere[lemma] - seen + 1) / (rest + 1) if rest else 1e-9
             if seen > 1:
+                elsewhere = (everywhere[lemma] - seen + 1) / (rest + 1) if rest else 1e-9
                 usual = wordnet().entry_counts[wordnet().entries(lemma)].sum()
                 merit[lemma] = seen * np.log(seen / size / elsewhere) / np.log(20 + usual) ** 2
         best = sorted(merit, key=lambda lemma: (-merit[lemma], lemma))[:_WORDS]
